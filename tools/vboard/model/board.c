@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which blocks each board has, and how they are wired. dts/ tells Linux the same. */
+#include <string.h>
+
+#include "control.h"
+#include "etm.h"
+
+#define ETF_SIZE (64 * 1024)
+#define ETB_SIZE (32 * 1024)
+
+/* Each block has one page, counted from BOARD_BASE. */
+enum page {
+	PAGE_FUNNEL,
+	PAGE_ETF,
+	PAGE_REPLICATOR,
+	PAGE_ETR,
+	PAGE_TPIU,
+	PAGE_ETB,
+	PAGE_CLUSTER_FUNNEL,
+	PAGE_CLUSTER_ETF = PAGE_CLUSTER_FUNNEL + 2,
+	PAGE_ETM = 0x10,
+	PAGE_CONTROL = 0xff,
+};
+
+static struct component *blocks[PAGE_ETM];
+static struct etm *etms[BOARD_MAX_CPUS];
+
+static struct component *place(enum page page, struct component *block, struct component *to,
+			       unsigned int port)
+{
+	block->out[0] = (struct atb_port){ to, port };
+	blocks[page] = block;
+	component_reset(block);
+	return block;
+}
+
+static void place_etm(unsigned int cpu, const char *core, struct component *to, unsigned int port)
+{
+	etms[cpu] = etm_create(etm_find_core(core), (struct atb_port){ to, port });
+}
+
+static struct component *place_replicator_etr_tpiu(void)
+{
+	struct component *etr = place(PAGE_ETR, etr_create(), NULL, 0);
+	struct component *replicator = place(PAGE_REPLICATOR, replicator_create(), etr, 0);
+
+	replicator->out[1].to = place(PAGE_TPIU, tpiu_create(), NULL, 0);
+	return replicator;
+}
+
+static void place_a53_cluster(unsigned int cpus, struct component *to)
+{
+	struct component *funnel = place(PAGE_FUNNEL, funnel_create(), to, 0);
+
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		place_etm(cpu, "a53", funnel, cpu);
+}
+
+static void place_mixed_clusters(unsigned int cpus, struct component *to)
+{
+	static const char *const cores[] = { "a53", "a57", "minimal", "maximal" };
+	struct component *funnel = place(PAGE_FUNNEL, funnel_create(), to, 0);
+
+	for (unsigned int i = 0; i < 2; i++)
+		place(PAGE_CLUSTER_FUNNEL + i, funnel_create(),
+		      place(PAGE_CLUSTER_ETF + i, etf_create(ETF_SIZE), funnel, i), 0);
+	for (unsigned int cpu = 0; cpu < cpus && cpu < COUNT_OF(cores); cpu++)
+		place_etm(cpu, cores[cpu], blocks[PAGE_CLUSTER_FUNNEL + cpu / 2], cpu % 2);
+}
+
+bool board_create(const char *name, unsigned int cpus)
+{
+	if (!strcmp(name, "a53"))
+		place_a53_cluster(cpus, place(PAGE_ETF, etf_create(ETF_SIZE),
+					      place_replicator_etr_tpiu(), 0));
+	else if (!strcmp(name, "etb"))
+		place_a53_cluster(cpus, place(PAGE_ETB, etb_create(ETB_SIZE), NULL, 0));
+	else if (!strcmp(name, "mixed"))
+		place_mixed_clusters(cpus, place_replicator_etr_tpiu());
+	return board_etm(cpus - 1);
+}
+
+struct etm *board_etm(unsigned int cpu)
+{
+	return cpu < BOARD_MAX_CPUS ? etms[cpu] : NULL;
+}
+
+void board_sleep(void)
+{
+	for (unsigned int page = 0; page < COUNT_OF(blocks); page++)
+		if (blocks[page])
+			component_reset(blocks[page]);
+}
+
+void board_flush_sources(void)
+{
+	for (unsigned int cpu = 0; board_etm(cpu); cpu++)
+		etm_flush(etms[cpu]);
+}
+
+uint64_t board_read(uint32_t offset, unsigned int size)
+{
+	unsigned int page = offset / CS_PAGE;
+
+	if (page == PAGE_CONTROL)
+		return control_read();
+	if (page < PAGE_ETM)
+		return blocks[page] ? component_read(blocks[page], offset % CS_PAGE) : 0;
+	if (board_etm(page - PAGE_ETM))
+		return etm_read(etms[page - PAGE_ETM], offset % CS_PAGE, size);
+	return 0;
+}
+
+void board_write(uint32_t offset, uint64_t value, unsigned int size)
+{
+	unsigned int page = offset / CS_PAGE;
+
+	if (page == PAGE_CONTROL)
+		control_write(value);
+	else if (page < PAGE_ETM && blocks[page])
+		component_write(blocks[page], offset % CS_PAGE, value);
+	else if (board_etm(page - PAGE_ETM))
+		etm_write(etms[page - PAGE_ETM], offset % CS_PAGE, value, size);
+}

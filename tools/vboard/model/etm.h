@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One ETMv4 trace unit. */
+#ifndef MODEL_ETM_H
+#define MODEL_ETM_H
+
+#include <pthread.h>
+
+#include "packets.h"
+
+enum etm_offset {
+	PRGCTLR = 0x004,
+	STATR = 0x00c,
+	CONFIGR = 0x010,
+	AUXCTLR = 0x018,
+	EVENTCTL0R = 0x020,
+	EVENTCTL1R = 0x024,
+	STALLCTLR = 0x02c,
+	TSCTLR = 0x030,
+	SYNCPR = 0x034,
+	CCCTLR = 0x038,
+	BBCTLR = 0x03c,
+	TRACEIDR = 0x040,
+	QCTLR = 0x044,
+	VICTLR = 0x080,
+	VIIECTLR = 0x084,
+	VISSCTLR = 0x088,
+	VIPCSSCTLR = 0x08c,
+	SEQEVR = 0x100,
+	SEQRSTEVR = 0x118,
+	SEQSTR = 0x11c,
+	EXTINSELR = 0x120,
+	CNTRLDVR = 0x140,
+	CNTCTLR = 0x150,
+	CNTVR = 0x160,
+	IDR8 = 0x180,
+	IDR0 = 0x1e0,
+	RSCTLR = 0x200,
+	SSCCR = 0x280,
+	SSCSR = 0x2a0,
+	SSPCICR = 0x2c0,
+	OSLAR = 0x300,
+	OSLSR = 0x304,
+	PDCR = 0x310,
+	PDSR = 0x314,
+	ACVR = 0x400,
+	ACATR = 0x480,
+	CIDCVR = 0x600,
+	VMIDCVR = 0x640,
+	CIDCCTLR = 0x680,
+	VMIDCCTLR = 0x688,
+	ETM_REGISTERS_END = 0x690,
+};
+
+enum config_bit {
+	CONFIG_BROADCAST = 3,
+	CONFIG_CYCLES = 4,
+	CONFIG_CONTEXT_ID = 6,
+	CONFIG_VMID = 7,
+	CONFIG_TIMESTAMPS = 11,
+	CONFIG_RETURN_STACK = 12,
+	CONFIG_Q_ELEMENTS = 13,
+};
+
+#define VICTLR_STARTED (1U << 9)
+#define SSCSR_FIRED    (1U << 31)
+
+enum resource_group {
+	GROUP_INPUTS,
+	GROUP_PE_COMPARATORS,
+	GROUP_COUNTERS_SEQUENCER,
+	GROUP_SINGLE_SHOTS,
+	GROUP_ADDRESSES,
+	GROUP_RANGES,
+	GROUP_CONTEXT_IDS,
+	GROUP_VMIDS,
+	GROUP_COUNT,
+};
+
+enum violation {
+	VIOLATION_UNPOWERED,
+	VIOLATION_ABSENT,
+	VIOLATION_LOCKED,
+	VIOLATION_NOT_IDLE,
+	VIOLATION_JUNK,
+	VIOLATION_RESERVED,
+	VIOLATION_UNORDERED,
+	VIOLATION_RANGE_HALVES,
+	VIOLATION_COUNT,
+};
+
+struct etm_core {
+	const char *name;
+	uint32_t peripheral_id;
+	uint32_t idr[6];
+};
+
+/* How many of each resource a core has. */
+struct etm_counts {
+	unsigned int addresses;
+	unsigned int pe_comparators;
+	unsigned int selectors;
+	unsigned int single_shots;
+	unsigned int context_ids;
+	unsigned int vmids;
+	unsigned int inputs;
+	unsigned int states;
+	unsigned int counters;
+	unsigned int events;
+};
+
+/* A run of registers that differ only in their number. */
+struct etm_bank {
+	const char *name;
+	uint16_t offset;
+	uint8_t size;
+	uint8_t first;
+	uint8_t end;
+	bool numbered;
+	/* The bits that this core implements. */
+	uint64_t bits;
+};
+
+/* What the guest can change with vboard-set. */
+struct etm_options {
+	unsigned int delay;
+	unsigned int never_idle;
+	unsigned int debugger;
+	unsigned int forbidden;
+	unsigned int keep_power;
+	unsigned int refuse_suspend;
+	unsigned int overflow;
+	unsigned int input;
+	unsigned int vmid;
+};
+
+#define MAX_DELAY	   31
+#define RETURN_STACK_DEPTH 8
+
+/* Where the CPU is, and what the decoder has been told of it. */
+struct etm_flow {
+	bool in_block;
+	uint64_t block_start;
+	struct cpu_context context;
+	bool at_waypoint;
+	uint64_t waypoint;
+	uint32_t waypoint_insn;
+
+	bool synced;
+	bool traced;
+	bool owes_address;
+	bool owes_timestamp;
+	uint32_t cycles;
+	uint64_t returns[RETURN_STACK_DEPTH];
+	unsigned int return_count;
+	/* The ViewInst event in each recent block, the newest in bit 0. */
+	uint32_t event_history;
+	bool has_history;
+};
+
+/* What the filters and resources made of a block. */
+struct etm_verdict {
+	bool traced;
+	bool timestamp;
+	uint8_t events;
+};
+
+struct etm {
+	struct component component;
+	pthread_mutex_t lock;
+	const struct etm_core *core;
+	struct etm_counts has;
+	struct etm_bank banks[32];
+	unsigned int bank_count;
+	struct etm_options options;
+
+	uint32_t regs[ETM_REGISTERS_END / 4];
+	bool junk[ETM_REGISTERS_END / 4];
+	bool powered;
+	bool lost_power;
+	bool os_locked;
+	bool running;
+	/* Stopped, but nobody has waited for the idle state yet. */
+	bool draining;
+	bool watching;
+
+	/* Worked out at enable: which resources something selects, and which registers matter. */
+	uint16_t used[GROUP_COUNT];
+	uint16_t used_comparators;
+	bool has_triggers;
+	bool checking;
+	bool needed[ETM_REGISTERS_END / 4];
+
+	struct etm_flow flow;
+	struct encoder encoder;
+
+	unsigned int random_state;
+	unsigned long accesses;
+	unsigned long power_downs;
+	unsigned long violations[VIOLATION_COUNT];
+	uint32_t last_violation[VIOLATION_COUNT];
+};
+
+static inline uint32_t etm_reg(const struct etm *etm, uint32_t offset)
+{
+	return etm->regs[offset / 4];
+}
+
+static inline uint64_t etm_reg64(const struct etm *etm, uint32_t offset)
+{
+	return (uint64_t)etm_reg(etm, offset + 4) << 32 | etm_reg(etm, offset);
+}
+
+static inline bool etm_configured(const struct etm *etm, enum config_bit feature)
+{
+	return bit(etm_reg(etm, CONFIGR), feature);
+}
+
+/* The bytes that context comparator @n ignores, as a bit mask. */
+static inline uint64_t etm_ignored_bytes(const struct etm *etm, uint32_t control, unsigned int n)
+{
+	uint8_t bytes = etm_reg64(etm, control) >> 8 * n;
+	uint64_t mask = 0;
+
+	for (unsigned int i = 0; i < 8; i++)
+		if (bit(bytes, i))
+			mask |= ones(8) << 8 * i;
+	return mask;
+}
+
+/* etm-cores.c */
+const struct etm_core *etm_find_core(const char *name);
+void etm_set_core(struct etm *etm, const struct etm_core *core);
+const struct etm_bank *etm_find_bank(const struct etm *etm, uint32_t offset);
+
+/* etm.c: these take the lock */
+struct etm *etm_create(const struct etm_core *core, struct atb_port out);
+uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size);
+void etm_write(struct etm *etm, uint32_t offset, uint64_t value, unsigned int size);
+void etm_flush(struct etm *etm);
+
+/* etm.c: the caller holds it */
+void etm_wipe(struct etm *etm);
+void etm_power_up(struct etm *etm);
+void etm_violation(struct etm *etm, enum violation kind, uint32_t offset);
+
+/* etm-check.c */
+void etm_check_programming(struct etm *etm);
+
+/* etm-resources.c */
+struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t end);
+bool etm_broadcasts(const struct etm *etm, uint64_t pc);
+
+/* etm-trace.c */
+void etm_trace_start(struct etm *etm);
+void etm_trace_stop(struct etm *etm);
+
+#endif

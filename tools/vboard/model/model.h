@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The hardware model, as the emulator sees it. The model includes nothing from
+ * the emulator, the driver or etmctl: a wrong bit must not agree with itself.
+ */
+#ifndef MODEL_H
+#define MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define BOARD_BASE     0x0b000000
+#define BOARD_SIZE     0x00100000
+#define BOARD_MAX_CPUS 8
+
+struct etm;
+
+/* ETMv4's own numbers. */
+enum exception_type {
+	EXCEPTION_CALL = 2,
+	EXCEPTION_TRAP = 3,
+	EXCEPTION_SYSTEM_ERROR = 4,
+	EXCEPTION_INST_DEBUG = 6,
+	EXCEPTION_DATA_DEBUG = 7,
+	EXCEPTION_ALIGNMENT = 10,
+	EXCEPTION_INST_FAULT = 11,
+	EXCEPTION_DATA_FAULT = 12,
+	EXCEPTION_IRQ = 14,
+	EXCEPTION_FIQ = 15,
+};
+
+struct cpu_context {
+	uint32_t id;
+	uint32_t vmid;
+	uint8_t el;
+};
+
+/* Returns false if there is no board of that name. */
+bool board_create(const char *name, unsigned int cpus);
+/* System sleep: every link and sink loses its state. */
+void board_sleep(void);
+struct etm *board_etm(unsigned int cpu);
+uint64_t board_read(uint32_t offset, unsigned int size);
+void board_write(uint32_t offset, uint64_t value, unsigned int size);
+
+/* A CPU reports to its ETM from its own thread. */
+bool a64_is_waypoint(uint32_t insn);
+bool etm_is_watching(const struct etm *etm);
+void etm_cpu_reached(struct etm *etm, uint64_t pc, struct cpu_context context);
+void etm_cpu_waypoint(struct etm *etm, uint64_t pc, uint32_t insn);
+void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t return_address,
+		       struct cpu_context context);
+/* The CPU is about to run code that is not traced: firmware or AArch32. */
+void etm_cpu_vanished(struct etm *etm);
+bool etm_cpu_may_suspend(struct etm *etm);
+void etm_cpu_power_down(struct etm *etm);
+
+/* The emulator provides these. */
+uint64_t host_timestamp(void);
+bool host_dma_write(uint64_t address, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What hooks.patch calls. */
+#ifndef VBOARD_HOOKS_H
+#define VBOARD_HOOKS_H
+
+#include "target/arm/cpu.h"
+
+#define VBOARD_PSCI_SYSTEM_SUSPEND 0xc400000e
+
+bool vboard_is_waypoint(uint32_t insn);
+void vboard_exception(ARMCPU *cpu);
+void vboard_firmware_call(ARMCPU *cpu);
+void vboard_cpu_off(ARMCPU *cpu);
+
+/* Returns false if the firmware refuses; otherwise the CPU will wake at @entry. */
+bool vboard_cpu_suspend(ARMCPU *cpu, uint64_t entry, uint64_t context_id);
+void vboard_system_suspend(ARMCPU *cpu, uint64_t entry, uint64_t context_id);
+
+#endif
