@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef ETMX_H
+#define ETMX_H
+
+#include <linux/device.h>
+#include <linux/mutex.h>
+#include <linux/percpu.h>
+#include <linux/workqueue.h>
+
+#include "arch/image.h"
+#include "compat/coresight.h"
+
+struct perf_event;
+
+/* Registers that are the driver's own business, or only describe the unit. */
+#define TRCPRGCTLR    0x004
+#define TRCSTATR      0x00c
+#define TRCTRACEIDR   0x040
+#define TRCIDR(n)     ((n) < 8 ? 0x1e0 + 4 * (n) : 0x160 + 4 * (n))
+#define TRCOSLAR      0x300
+#define TRCOSLSR      0x304
+#define TRCPDCR	      0x310
+#define TRCPDSR	      0x314
+#define TRCCLAIMCLR   0xfa4
+#define TRCLAR	      0xfb0
+#define TRCLSR	      0xfb4
+#define TRCAUTHSTATUS 0xfb8
+#define TRCDEVARCH    0xfbc
+#define TRCDEVID      0xfc8
+#define TRCDEVTYPE    0xfcc
+#define TRCPIDR(n)    (0xfe0 + 4 * (n))
+
+#define DEVARCH_ETMV4	     0x47704a13
+#define DEVARCH_ANY_REVISION 0xfff0ffff
+#define DEVTYPE_PE_TRACE     0x13
+
+/**
+ * struct etmx_staged - the configuration that sysfs edits
+ * @image:		the registers
+ * @index:		which instance of each resource the indexed files show
+ * @singles:		comparators taken through addr_single
+ * @resource_ranges:	ranges taken through addr_range that are not filters
+ * @exclude_ranges:	mode bit 0
+ * @pinned_levels:	TRCVICTLR exclusions made through ns_exlevel_vinst, which
+ *			a later write to mode leaves alone
+ * @written_live:	registers written through live/, for the next enable only
+ * @shows_final:	registers whose files show how the last run left them
+ */
+struct etmx_staged {
+	struct etmx_image image;
+	u8 index[ETMX_NR_RESOURCES];
+	u16 singles;
+	u8 resource_ranges;
+	bool exclude_ranges;
+	u32 pinned_levels;
+	DECLARE_BITMAP(written_live, ETMX_NR_REGS);
+	DECLARE_BITMAP(shows_final, ETMX_NR_REGS);
+};
+
+/**
+ * struct etmx_run - all that it takes to program a unit
+ * @active:	the image, fixed for as long as the run lasts
+ * @live:	the bits that hardware changes, as they were when it last stopped
+ * @used:	the resources that need programming
+ * @trace_id:	its ID on the trace bus
+ */
+struct etmx_run {
+	struct etmx_image active;
+	struct etmx_image live;
+	struct etmx_resources used;
+	u8 trace_id;
+};
+
+enum etmx_state {
+	ETMX_OFF,
+	ETMX_TRACING,
+	/* In a run, but stopped: the CPU is down, or the unit would not start again. */
+	ETMX_PAUSED,
+};
+
+struct etmx_stats {
+	unsigned long saves;
+	unsigned long restores;
+	unsigned long power_losses;
+	unsigned long failures;
+};
+
+/**
+ * struct etmx_unit - one CPU's trace unit
+ * @dev:		the AMBA device
+ * @csdev:		the CoreSight source; NULL until the CPU has been online
+ * @base:		its registers
+ * @atclk:		the trace bus clock, if it has one
+ * @cpu:		the CPU that it traces
+ * @online_work:	what has to wait until the CPU is online
+ * @bring_up_error:	how that last went
+ * @skip_power_up:	TRCPDCR must not be touched
+ * @has_os_lock:	it has a TRCOSLAR
+ * @caps:		what it has
+ * @single_shot_abilities: the read-only bits of each TRCSSCSR
+ * @files:		the attribute groups, some of which are made to measure
+ * @lock:		covers the members from @staged to @ever_enabled
+ * @staged:		see struct etmx_staged
+ * @applied:		the staged image that the sysfs run was built from
+ * @spare:		where a sysfs run is built
+ * @final:		the live state that the last sysfs run ended with
+ * @last_error:		why the last refusal happened
+ * @in_sysfs_run:	enable_source is 1
+ * @ever_enabled:	it has been at some time
+ * @run:		the run in progress
+ * @state:		whether there is one
+ * @stats:		since the module was loaded
+ *
+ * The hardware, @run, @state and @stats have no lock. Only the unit's own CPU
+ * touches them, with interrupts off, which also keeps out power-down. While
+ * that CPU is offline, @lock and the hotplug lock stand in for it.
+ */
+struct etmx_unit {
+	struct device *dev;
+	struct coresight_device *csdev;
+	void __iomem *base;
+	struct clk *atclk;
+	int cpu;
+	struct work_struct online_work;
+	int bring_up_error;
+	bool skip_power_up;
+	bool has_os_lock;
+	struct etmx_caps caps;
+	u8 single_shot_abilities[ETMX_MAX_SINGLE_SHOTS];
+	const struct attribute_group **files;
+
+	struct mutex lock; /* see above */
+	struct etmx_staged staged;
+	struct etmx_image applied;
+	struct etmx_run spare;
+	struct etmx_image final;
+	struct etmx_problem last_error;
+	bool in_sysfs_run;
+	bool ever_enabled;
+
+	struct etmx_run run;
+	enum etmx_state state;
+	struct etmx_stats stats;
+};
+
+/* hw.c: on the unit's CPU, with interrupts off. */
+int etmx_hw_identify(struct etmx_unit *unit, void *unused);
+int etmx_hw_begin(struct etmx_unit *unit, struct etmx_problem *problem);
+void etmx_hw_end(struct etmx_unit *unit);
+void etmx_hw_pause(struct etmx_unit *unit);
+void etmx_hw_resume(struct etmx_unit *unit);
+void etmx_hw_recover(struct etmx_unit *unit);
+
+/* power.c */
+typedef int etmx_cpu_fn(struct etmx_unit *unit, void *data);
+
+int etmx_on_cpu(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
+int etmx_on_cpu_or_offline(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
+int etmx_power_attach(struct etmx_unit *unit);
+void etmx_power_detach(struct etmx_unit *unit);
+int etmx_power_init(void);
+void etmx_power_exit(void);
+
+/* sysfs-run.c */
+int etmx_sysfs_enable(struct etmx_unit *unit);
+void etmx_sysfs_disable(struct etmx_unit *unit);
+int etmx_sysfs_commit(struct etmx_unit *unit);
+
+/* perf-run.c */
+int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event,
+		     struct coresight_trace_id_map *id_map);
+void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event);
+
+/* sysfs/ */
+void etmx_reset_staged(struct etmx_unit *unit);
+int etmx_create_files(struct etmx_unit *unit);
+
+#endif

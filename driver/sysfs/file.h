@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every file is a view of the staged image. Most are one field of one register,
+ * and need only a row in a table. Handlers run with the unit's lock held.
+ */
+#ifndef ETMX_SYSFS_FILE_H
+#define ETMX_SYSFS_FILE_H
+
+#include "../etmx.h"
+
+enum etmx_file_flags {
+	/* @reg is the first of a bank, and that resource's index file picks one. */
+	ETMX_INDEXED = BIT(0),
+	/* Too big a number is refused. Without this it is cut to fit, as scripts expect. */
+	ETMX_STRICT = BIT(1),
+	ETMX_HOLDS_ADDRESS = BIT(2),
+	/* Context IDs are PIDs in the initial namespace, and mean nothing in another. */
+	ETMX_HOLDS_PID = BIT(3),
+	ETMX_C_NUMBER = BIT(4),
+	/* Acts even on a write of the value that it shows. */
+	ETMX_ALWAYS_ACTS = BIT(5),
+};
+
+/**
+ * struct etmx_file - a sysfs file
+ * @attr:	its name and mode
+ * @show:	for a file that is not one hexadecimal number
+ * @store:	likewise
+ * @get:	for a number; the default reads @mask of @reg
+ * @set:	for a number; the default writes @mask of @reg
+ * @reg:	the register behind it
+ * @mask:	the field
+ * @flags:	enum etmx_file_flags
+ * @arg:	for the handlers
+ */
+struct etmx_file {
+	struct device_attribute attr;
+	ssize_t (*show)(struct etmx_unit *unit, const struct etmx_file *file, char *text);
+	int (*store)(struct etmx_unit *unit, const struct etmx_file *file, const char *text);
+	int (*get)(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+	int (*set)(struct etmx_unit *unit, const struct etmx_file *file, u64 value);
+	enum etmx_reg reg;
+	u64 mask;
+	unsigned int flags;
+	unsigned int arg;
+};
+
+ssize_t etmx_show(struct device *dev, struct device_attribute *attr, char *text);
+ssize_t etmx_store(struct device *dev, struct device_attribute *attr, const char *text,
+		   size_t size);
+
+#define ETMX_FILE(name, mode, ...)                                     \
+	{                                                              \
+		__ATTR(name, mode, etmx_show, etmx_store), __VA_ARGS__ \
+	}
+#define ETMX_RO(name, ...) ETMX_FILE(name, 0444, __VA_ARGS__)
+#define ETMX_RW(name, ...) ETMX_FILE(name, 0644, __VA_ARGS__)
+#define ETMX_WO(name, ...) ETMX_FILE(name, 0200, .flags = ETMX_ALWAYS_ACTS, __VA_ARGS__)
+
+#define ETMX_FIELD(name, register, field, ...) \
+	ETMX_RW(name, .reg = (register), .mask = (field), __VA_ARGS__)
+#define ETMX_INDEX(name, resource) \
+	ETMX_RW(name, .get = etmx_get_index, .set = etmx_set_index, .arg = (resource))
+
+/* Says why in last_error, and evaluates to @error. */
+#define etmx_fail(unit, error, ...) (etmx_refuse(&(unit)->last_error, __VA_ARGS__), (error))
+
+enum etmx_reg etmx_file_reg(const struct etmx_unit *unit, const struct etmx_file *file);
+int etmx_stage(struct etmx_unit *unit, enum etmx_reg reg, u64 value);
+int etmx_get_field(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+int etmx_set_field(struct etmx_unit *unit, const struct etmx_file *file, u64 value);
+int etmx_set_implemented(struct etmx_unit *unit, const struct etmx_file *file, u64 value);
+int etmx_get_index(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+int etmx_set_index(struct etmx_unit *unit, const struct etmx_file *file, u64 value);
+u64 etmx_staged_or_final(const struct etmx_unit *unit, enum etmx_reg reg);
+
+#define ETMX_MAX_WORDS 3
+
+struct etmx_words {
+	char text[96];
+	char *word[ETMX_MAX_WORDS];
+	unsigned int count;
+};
+
+int etmx_split(struct etmx_unit *unit, const char *text, unsigned int least, unsigned int most,
+	       struct etmx_words *words);
+int etmx_parse(struct etmx_unit *unit, const char *text, unsigned int base, u64 *value);
+
+/* Each table ends with an empty row. */
+extern struct etmx_file etmx_address_files[];
+extern struct etmx_file etmx_context_files[];
+extern struct etmx_file etmx_control_files[];
+extern struct etmx_file etmx_count_files[];
+extern struct etmx_file etmx_counter_files[];
+extern struct etmx_file etmx_image_files[];
+extern struct etmx_file etmx_mgmt_files[];
+extern struct etmx_file etmx_mode_files[];
+extern struct etmx_file etmx_run_files[];
+extern struct etmx_file etmx_selector_files[];
+extern struct etmx_file etmx_sequencer_files[];
+extern struct etmx_file etmx_single_shot_files[];
+extern struct etmx_file etmx_stats_files[];
+extern struct etmx_file etmx_trcidr_files[];
+
+/* Each describes the file for @reg, and returns false if there is none. */
+bool etmx_regs_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
+bool etmx_live_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
+
+#endif

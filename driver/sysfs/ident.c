@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Files that describe the unit: its counts, mgmt/ and trcidr/. */
+#include <linux/io.h>
+#include <linux/pm_runtime.h>
+
+#include "file.h"
+
+static int get_id_field(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	*value = etmx_get(file->mask, unit->caps.idr[file->arg]);
+	return 0;
+}
+
+static int get_selector_pairs(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	*value = FIELD_GET(IDR4_NUMRSPAIR, unit->caps.idr[4]) + !!unit->caps.has.of[ETMX_EVENT];
+	return 0;
+}
+
+static ssize_t show_cpu(struct etmx_unit *unit, const struct etmx_file *file, char *text)
+{
+	return sysfs_emit(text, "%d\n", unit->cpu);
+}
+
+/* The driver does not set TRFCR, so it cannot vouch for which clock stamps the trace. */
+static ssize_t show_ts_source(struct etmx_unit *unit, const struct etmx_file *file, char *text)
+{
+	return sysfs_emit(text, "-1\n");
+}
+
+#define ID_FIELD(name, n, field) ETMX_RO(name, .get = get_id_field, .arg = (n), .mask = (field))
+
+struct etmx_file etmx_count_files[] = {
+	ETMX_RO(cpu, .show = show_cpu),
+	ETMX_RO(ts_source, .show = show_ts_source),
+	ETMX_RO(nr_resource, .get = get_selector_pairs),
+	ID_FIELD(nr_addr_cmp, 4, IDR4_NUMACPAIRS),
+	ID_FIELD(nr_pe_cmp, 4, IDR4_NUMPC),
+	ID_FIELD(nr_ss_cmp, 4, IDR4_NUMSSCC),
+	ID_FIELD(numcidc, 4, IDR4_NUMCIDC),
+	ID_FIELD(numvmidc, 4, IDR4_NUMVMIDC),
+	ID_FIELD(nr_ext_inp, 5, IDR5_NUMEXTIN),
+	ID_FIELD(nrseqstate, 5, IDR5_NUMSEQSTATE),
+	ID_FIELD(nr_cntr, 5, IDR5_NUMCNTR),
+	{},
+};
+
+#define IDR(n) ID_FIELD(trcidr##n, n, U32_MAX)
+
+struct etmx_file etmx_trcidr_files[] = {
+	IDR(0), IDR(1),	 IDR(2),  IDR(3),  IDR(4),  IDR(5), IDR(8),
+	IDR(9), IDR(10), IDR(11), IDR(12), IDR(13), {},
+};
+
+/* Replaces the offset in @data with that register's value. */
+static int read_register(struct etmx_unit *unit, void *data)
+{
+	u64 *value = data;
+
+	*value = readl_relaxed(unit->base + *value);
+	return 0;
+}
+
+static int get_from_hardware(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	int ret = pm_runtime_resume_and_get(unit->dev);
+
+	if (ret)
+		return ret;
+	*value = file->arg;
+	ret = etmx_on_cpu(unit, read_register, value);
+	pm_runtime_put(unit->dev);
+	return ret;
+}
+
+static int read_config(struct etmx_unit *unit, void *value)
+{
+	const struct etmx_image *image = unit->state == ETMX_OFF ? &unit->staged.image :
+								   &unit->run.active;
+
+	*(u64 *)value = image->reg[TRCCONFIGR];
+	return 0;
+}
+
+static int get_config(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	return etmx_on_cpu_or_offline(unit, read_config, value);
+}
+
+static int get_trace_id(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	int id = coresight_trace_id_get_cpu_id(unit->cpu);
+
+	*value = id;
+	return min(id, 0);
+}
+
+#define HARDWARE(name, offset) ETMX_RO(name, .get = get_from_hardware, .arg = (offset))
+
+struct etmx_file etmx_mgmt_files[] = {
+	ETMX_RO(trcconfig, .get = get_config),
+	ETMX_RO(trctraceid, .get = get_trace_id),
+	HARDWARE(trcauthstatus, TRCAUTHSTATUS),
+	HARDWARE(trcclaimclr, TRCCLAIMCLR),
+	HARDWARE(trcdevarch, TRCDEVARCH),
+	HARDWARE(trcdevid, TRCDEVID),
+	HARDWARE(trcdevtype, TRCDEVTYPE),
+	HARDWARE(trclsr, TRCLSR),
+	HARDWARE(trcoslsr, TRCOSLSR),
+	HARDWARE(trcpdcr, TRCPDCR),
+	HARDWARE(trcpdsr, TRCPDSR),
+	HARDWARE(trcpidr0, TRCPIDR(0)),
+	HARDWARE(trcpidr1, TRCPIDR(1)),
+	HARDWARE(trcpidr2, TRCPIDR(2)),
+	HARDWARE(trcpidr3, TRCPIDR(3)),
+	{},
+};
