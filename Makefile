@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+#   make          etmctl, and the module if KDIR is an arm64 kernel with CoreSight
+#   make demo     trace a program on the virtual board
+#   make test     every test; `make lint` runs the linters and `make bench` the benchmarks
+
+O ?= build
+KDIR ?= /lib/modules/$(shell uname -r)/build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+
+ifdef SYSROOT
+CC += --sysroot=$(SYSROOT)
+PKG_CONFIG := PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
+	PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(shell $(CC) -dumpmachine)/pkgconfig $(PKG_CONFIG)
+endif
+
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
+	-Wno-missing-field-initializers
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS)
+ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Idriver -I$(O) \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags json-c))
+ETMCTL_LIBS := -lsysfs -linih -lelf -ljson-c -lopencsd_c_api -lopencsd
+
+ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c driver/arch/*.c)
+ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
+PRESETS := $(wildcard tools/etmctl/presets/*.preset)
+HAS_CORESIGHT := $(shell grep -scE '^CONFIG_(ARM64|CORESIGHT)=[ym]' $(KDIR)/.config)
+
+.PHONY: all module demo test lint bench install clean
+.DELETE_ON_ERROR:
+
+ifeq ($(HAS_CORESIGHT),2)
+all: $(O)/etmctl module
+else
+all: $(O)/etmctl
+	@echo "Left the module out: $(KDIR) has no headers for an arm64 kernel with CoreSight. Set KDIR."
+endif
+
+$(O)/etmctl: $(ETMCTL_OBJECTS)
+	@echo "  LD      $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ETMCTL_LIBS)
+
+$(O)/obj/%.o: %.c Makefile | $(O)/built-in-presets.h
+	@echo "  CC      $<"
+	@mkdir -p $(@D)
+	@$(CC) $(ETMCTL_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/built-in-presets.h: $(PRESETS)
+	@mkdir -p $(@D)
+	@for file in $^; do \
+		echo "{ \"$$(basename $$file .preset)\","; \
+		sed 's/["\\]/\\&/g; s/.*/"&\\n"/' $$file; \
+		echo "},"; \
+	done >$@
+
+# Kbuild writes beside its sources, so it gets a tree of links to them.
+module:
+	@mkdir -p $(O)/driver
+	@cp -rsf $(CURDIR)/driver/. $(O)/driver
+	$(MAKE) -C $(KDIR) O= M=$(abspath $(O))/driver modules
+	@cp $(O)/driver/coresight-etmx.ko $(O)/
+
+install: $(O)/etmctl
+	install -D $< $(DESTDIR)$(PREFIX)/bin/etmctl
+	install -D -m 644 Documentation/etmctl.1 $(DESTDIR)$(PREFIX)/share/man/man1/etmctl.1
+	install -D -m 644 tools/etmctl/system/completion.bash \
+		$(DESTDIR)$(PREFIX)/share/bash-completion/completions/etmctl
+	install -D -m 644 tools/etmctl/system/etmctl-restore.service \
+		$(DESTDIR)$(PREFIX)/lib/systemd/system/etmctl-restore.service
+	install -D tools/etmctl/system/sleep-hook $(DESTDIR)/lib/systemd/system-sleep/etmctl
+
+demo:
+	@tools/vboard/run -- /usr/libexec/etmctl/demo
+
+test:
+	@selftests/run-all
+
+lint:
+	@selftests/lint
+
+bench:
+	@tools/vboard/run --cpus 8 -- /usr/libexec/etmctl/bench
+
+clean:
+	rm -rf $(O)
+
+include selftests/Makefile.inc
+-include $(ETMCTL_OBJECTS:.o=.d)

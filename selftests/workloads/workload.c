@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Programs whose calls are known:
+ *
+ *   fib N             a recursive Fibonacci number
+ *   naps N            N bursts, with a sleep after each
+ *   steps LETTERS     step_a() to step_h() in that order; a dot sleeps
+ *   calls N K [MS]    N calls of target(); call K calls wanted(), the rest unwanted()
+ *   spin N            N calls of filler()
+ *   thread N          fib N, in a second thread
+ */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NAP_US	      5000
+#define FILLER_BLOCKS 48
+
+#define KEPT(name)         \
+	void name(void);   \
+	void name(void)    \
+	{                  \
+		counter++; \
+	}
+
+static unsigned long counter;
+
+int fib(int n);
+void filler(void);
+void burst(void);
+void target(long is_wanted, long exit);
+void ping(int n);
+void pong(int n);
+
+KEPT(wanted)
+KEPT(unwanted)
+
+int fib(int n)
+{
+	return n < 2 ? n : fib(n - 1) + fib(n - 2);
+}
+
+/* Keeps other calls further apart than the hardware's resources are late. */
+void filler(void)
+{
+	for (int i = 0; i < FILLER_BLOCKS; i++)
+		asm volatile("");
+}
+
+void burst(void)
+{
+	counter += fib(5);
+}
+
+void ping(int n)
+{
+	if (n)
+		pong(n - 1);
+	counter++;
+}
+
+void pong(int n)
+{
+	ping(n);
+	counter++;
+}
+
+/* In assembly, because a compiler would choose the number of returns, and the tail call. */
+asm(".global target, tail_caller\n"
+    ".type target, %function\n"
+    "target:	stp x1, x30, [sp, -16]!\n"
+    "		cbz x0, 1f\n"
+    "		bl wanted\n"
+    "		b 2f\n"
+    "1:		bl unwanted\n"
+    "2:		ldp x1, x30, [sp], 16\n"
+    "		cbnz x1, 3f\n"
+    "		ret\n"
+    "3:		tbz x1, 0, 4f\n"
+    "		ret\n"
+    "4:		ret\n"
+    ".size target, . - target\n"
+    ".type tail_caller, %function\n"
+    "tail_caller: nop\n"
+    "		b wanted\n"
+    ".size tail_caller, . - tail_caller\n");
+
+KEPT(step_a)
+KEPT(step_b)
+KEPT(step_c)
+KEPT(step_d)
+KEPT(step_e)
+KEPT(step_f)
+KEPT(step_g)
+KEPT(step_h)
+
+static void steps(const char *letters)
+{
+	static void (*const table[])(void) = { step_a, step_b, step_c, step_d,
+					       step_e, step_f, step_g, step_h };
+
+	for (; *letters; letters++) {
+		if (*letters >= 'a' && *letters <= 'h')
+			table[*letters - 'a']();
+		else
+			usleep(NAP_US);
+		filler();
+	}
+}
+
+static void calls(long count, long chosen, long pause_ms)
+{
+	for (long i = 1; i <= count; i++) {
+		target(i == chosen, i % 3);
+		filler();
+		if (pause_ms)
+			usleep(pause_ms * 1000);
+	}
+}
+
+static void *second_thread(void *n)
+{
+	counter += fib((int)*(long *)n);
+	return NULL;
+}
+
+static long number(int argc, char **argv, int n)
+{
+	return n < argc ? strtol(argv[n], NULL, 10) : 0;
+}
+
+int main(int argc, char **argv)
+{
+	const char *name = argc > 2 ? argv[1] : "";
+	long n = number(argc, argv, 2);
+	pthread_t thread;
+
+	if (!strcmp(name, "fib")) {
+		printf("%d\n", fib((int)n));
+	} else if (!strcmp(name, "naps")) {
+		for (; n--; usleep(NAP_US))
+			burst();
+	} else if (!strcmp(name, "steps")) {
+		steps(argv[2]);
+	} else if (!strcmp(name, "calls")) {
+		calls(n, number(argc, argv, 3), number(argc, argv, 4));
+	} else if (!strcmp(name, "spin")) {
+		while (n--)
+			filler();
+	} else if (!strcmp(name, "thread")) {
+		return pthread_create(&thread, NULL, second_thread, &n) ||
+		       pthread_join(thread, NULL);
+	} else {
+		fputs("usage: workload fib|naps|steps|calls|spin|thread ARGUMENT...\n", stderr);
+		return 2;
+	}
+	return 0;
+}

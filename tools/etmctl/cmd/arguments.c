@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Not getopt: it takes abbreviations, and a new option would then break someone's script. */
+#include "cmd.h"
+#include "presets/preset.h"
+#include "record/session.h"
+
+static const struct {
+	const char *name;
+	const char *value;
+	const char *help;
+	char letter;
+} flags[NR_FLAGS] = {
+	[FLAG_CPUS] = { "cpus", "CPUS", "only these CPUs, as in 0,2-3", 'C' },
+	[FLAG_OUTPUT] = { "output", "DIR", "the folder for the capture", 'o' },
+	[FLAG_PRESET] = { "preset", "NAME", "begin with a preset; other options override it" },
+	[FLAG_SINK] = { "sink", "NAME", "this sink, not the best one in reach" },
+	[FLAG_BUFFER_SIZE] = { "buffer-size", "BYTES",
+			       "the size of an ETR's buffer (default 16M)" },
+	[FLAG_DRY_RUN] = { "dry-run", NULL, "print the echo lines, and change nothing" },
+	[FLAG_CORE] = { "core", "NAME", "with --dry-run: plan for cortex-a53, -a55 or -a57" },
+	[FLAG_DISCARD] = { "discard", NULL, "keep no capture" },
+	[FLAG_SAVE] = { "save", "FILE", "also save the state, so that restore goes on from here" },
+	[FLAG_FORMAT] = { "format", "NAME", "summary (the default), calls, events or ranges" },
+	[FLAG_ID] = { "id", "ID", "only this trace ID, as in 0x10" },
+	[FLAG_TID] = { "tid", "TID", "only this thread" },
+	[FLAG_IMAGE] = { "image", "FILE[@ADDRESS]", "a program whose code was traced; repeatable" },
+	[FLAG_JSON] = { "json", NULL, "print JSON" },
+	[FLAG_DOT] = { "dot", NULL, "print a graph for Graphviz" },
+};
+
+static void print_option(const char *words, const char *help)
+{
+	printf("  %-29s %s\n", words, help);
+}
+
+static void print_trace_options(void)
+{
+	for (enum option_id id = 0; id < NR_OPTIONS; id++) {
+		const struct trace_option *option = &trace_options[id];
+		const char *value = option->value ? format(" %s", option->value) : "";
+
+		if (id == OPT_TIMESTAMPS)
+			puts("\nFeatures; --no-NAME takes one out of a preset:");
+		else if (id == OPT_USER)
+			puts("\nFilters:");
+		else if (id == OPT_FUNCTION)
+			puts("\nTriggers:");
+		if (option->kind == TAKES_OPTIONAL_NUMBER)
+			value = format("[=%s]", option->value);
+		print_option(format("    --%s%s", option->name, value), option->help);
+	}
+	puts("\nLOC is SYMBOL, SYMBOL+OFFSET, SYMBOL@FILE or 0xADDRESS. SPAN is a function, or\n"
+	     "LOW-HIGH with both ends inside. Numbers are decimal unless they start with 0x.");
+}
+
+void print_command_help(const struct command *command)
+{
+	printf("Usage: etmctl %s %s\n%s.\n\nExamples:\n%s\nOptions:\n", command->name,
+	       command->usage, command->summary, command->examples);
+	for (enum flag flag = 0; flag < NR_FLAGS; flag++)
+		if (command->flags & BIT(flag))
+			print_option(format("%s--%s %s",
+					    flags[flag].letter ?
+						    format("-%c, ", flags[flag].letter) :
+						    "    ",
+					    flags[flag].name, flags[flag].value ?: ""),
+				     flags[flag].help);
+	print_option("-h, --help", "print this");
+	if (command->takes_trace_options)
+		print_trace_options();
+}
+
+static enum flag find_flag(const struct command *command, const char *word)
+{
+	for (enum flag flag = 0; flag < NR_FLAGS; flag++)
+		if ((command->flags & BIT(flag)) &&
+		    (word[1] == '-' ? same(word + 2, flags[flag].name) :
+				      word[1] == flags[flag].letter))
+			return flag;
+	return NR_FLAGS;
+}
+
+static int unknown_option(const struct command *command, const char *word)
+{
+	struct strings names = {};
+	const char *hint;
+
+	for (enum flag flag = 0; flag < NR_FLAGS; flag++)
+		if (command->flags & BIT(flag))
+			list_append(&names, flags[flag].name);
+	if (command->takes_trace_options)
+		option_names(&names);
+	hint = suggest(word + strspn(word, "-"), &names, "--");
+	return bad_usage("%s has no option %s%s", command->name, word,
+			 *hint ? hint : format("; see 'etmctl %s --help'", command->name));
+}
+
+static int set_flag(struct arguments *arguments, enum flag flag, const char *value)
+{
+	if (flags[flag].value && (!value || !*value))
+		return bad_usage("--%s needs a value: %s", flags[flag].name, flags[flag].value);
+	if (!flags[flag].value && value)
+		return bad_usage("--%s takes no value", flags[flag].name);
+	if (flag == FLAG_IMAGE)
+		list_append(&arguments->images, value);
+	else if (arguments->flag[flag] && !same(arguments->flag[flag], value ?: ""))
+		return bad_usage("--%s is given twice, differently; keep one", flags[flag].name);
+	arguments->flag[flag] = value ?: "";
+	return 0;
+}
+
+/* Takes the option at *@argv, and its value if that is the next word. */
+static int take_option(const struct command *command, char ***argv, struct arguments *arguments)
+{
+	char *value = format("%s", *(*argv)++);
+	const char *word = value[1] == '-' ? strsep(&value, "=") : format("%.2s", value);
+	enum flag flag = find_flag(command, word);
+	enum option_id id = NR_OPTIONS;
+	bool needs_value, off = false;
+
+	if (word[1] != '-')
+		value = value[2] ? value + 2 : NULL;
+	else if (command->takes_trace_options)
+		id = option_find(word + 2, &off);
+	if (flag == NR_FLAGS && id == NR_OPTIONS)
+		return unknown_option(command, word);
+
+	if (flag != NR_FLAGS)
+		needs_value = flags[flag].value;
+	else
+		needs_value = !off && trace_options[id].kind != TAKES_NOTHING &&
+			      trace_options[id].kind != TAKES_OPTIONAL_NUMBER;
+	if (needs_value && !value && **argv && !starts_with(**argv, "--"))
+		value = *(*argv)++;
+	if (flag != NR_FLAGS)
+		return set_flag(arguments, flag, value);
+	return request_add(&arguments->request, word + 2, value);
+}
+
+static int check_operands(const struct command *command, const struct strings *operands)
+{
+	if (command->operands == NO_OPERAND  ? !operands->count :
+	    command->operands == ONE_OPERAND ? operands->count == 1 :
+					       operands->count > 0)
+		return 0;
+	return bad_usage("%s; usage: etmctl %s %s",
+			 operands->count ?
+				 format("unexpected '%s'", operands->at[operands->count - 1]) :
+				 "something is missing",
+			 command->name, command->usage);
+}
+
+int parse_arguments(const struct command *command, char **argv, struct arguments *arguments)
+{
+	struct strings operands = {};
+	struct preset preset = {};
+	bool options_over = false;
+	int ret = 0;
+
+	*arguments = (struct arguments){};
+	while (*argv && !ret) {
+		if (options_over || **argv != '-' || !(*argv)[1]) {
+			list_append(&operands, *argv++);
+			options_over |= command->operands == COMMAND_OPERANDS;
+		} else if (same(*argv, "--")) {
+			options_over = true;
+			argv++;
+		} else if (same(*argv, "--help") || same(*argv, "-h")) {
+			arguments->help = true;
+			return 0;
+		} else {
+			ret = take_option(command, &argv, arguments);
+		}
+	}
+
+	ret = ret ?: check_operands(command, &operands);
+	if (!ret && arguments->flag[FLAG_PRESET])
+		ret = preset_load(arguments->flag[FLAG_PRESET], &preset);
+	list_append(&operands, NULL);
+	arguments->operands = (char *const *)operands.at;
+	arguments->request = request_over(&preset.request, &arguments->request);
+	return ret ?: request_check(&arguments->request);
+}
+
+int parse_sink_choice(const struct arguments *arguments, struct sink_choice *choice)
+{
+	const char *size = arguments->flag[FLAG_BUFFER_SIZE];
+
+	*choice = (struct sink_choice){ .name = arguments->flag[FLAG_SINK] };
+	if (size && parse_size(size, 1, BIT(31), &choice->buffer_size))
+		return fail_in(BAD_USAGE, "--buffer-size");
+	return 0;
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CMD_CMD_H
+#define CMD_CMD_H
+
+#include "config/request.h"
+
+/* The flags that are not trace options. Each means the same to every command that takes it. */
+enum flag {
+	FLAG_CPUS,
+	FLAG_OUTPUT,
+	FLAG_PRESET,
+	FLAG_SINK,
+	FLAG_BUFFER_SIZE,
+	FLAG_DRY_RUN,
+	FLAG_CORE,
+	FLAG_DISCARD,
+	FLAG_SAVE,
+	FLAG_FORMAT,
+	FLAG_ID,
+	FLAG_TID,
+	FLAG_IMAGE,
+	FLAG_JSON,
+	FLAG_DOT,
+	NR_FLAGS,
+};
+
+struct arguments {
+	/* NULL if absent; "" for a flag that takes no value. */
+	const char *flag[NR_FLAGS];
+	struct strings images;
+	/* The trace options, over those of the --preset. */
+	struct request request;
+	char *const *operands;
+	bool help;
+};
+
+enum operands { NO_OPERAND, ONE_OPERAND, COMMAND_OPERANDS };
+
+struct command {
+	const char *name;
+	const char *usage;
+	const char *summary;
+	const char *examples;
+	u32 flags;
+	bool takes_trace_options;
+	enum operands operands;
+	int (*run)(struct arguments *arguments);
+};
+
+extern const struct command decode_command, doctor_command, list_command, presets_command,
+	record_command, reset_command, restore_command, save_command, set_command, show_command,
+	start_command, status_command, stop_command;
+
+int parse_arguments(const struct command *command, char **argv, struct arguments *arguments);
+void print_command_help(const struct command *command);
+
+/* What `start` and `record` share. */
+struct sink_choice;
+int parse_sink_choice(const struct arguments *arguments, struct sink_choice *choice);
+
+#endif

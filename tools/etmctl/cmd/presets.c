@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "cmd.h"
+#include "presets/preset.h"
+
+static int run(struct arguments *arguments)
+{
+	struct strings names = preset_names();
+	unsigned int broken = 0;
+
+	list_for_each(name, &names) {
+		struct request none = {}, request;
+		struct strings words = {};
+		struct preset preset;
+
+		if (preset_load(*name, &preset)) {
+			note("%s", error_text());
+			broken++;
+			continue;
+		}
+		request = request_over(&none, &preset.request);
+		list_for_each(setting, &request)
+			list_append(&words, setting_words(setting));
+		puts(escape(format("%-10s %s", *name, preset.description), ""));
+		puts(escape(format("%10s %s (%s)", "", join(&words, " ", " "), preset.origin), ""));
+	}
+	return broken ? fail("%u could not be read; mend or remove them", broken) : 0;
+}
+
+const struct command presets_command = {
+	.name = "presets",
+	.usage = "",
+	.summary = "List the presets: yours, the system's and the built-in ones",
+	.examples = "  etmctl presets\n",
+	.run = run,
+};

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include "board.h"
+
+#define RUN_DIR	      "/run/etmctl"
+#define LOCK_TRIES    100
+#define LOCK_RETRY_US 20000
+
+/* Names differ between kernels, as in tmc_etr0 and 20070000.etr, but all hold these. */
+static enum node_kind kind_of(const char *name, const char *dir)
+{
+	static const char *const buffers[] = {
+		[NODE_ETB] = "etb", [NODE_ETF] = "etf", [NODE_ETR] = "etr"
+	};
+
+	if (attr_exists(dir, "trcidr"))
+		return NODE_SOURCE;
+	if (!attr_exists(dir, "enable_sink"))
+		return NODE_OTHER;
+	for (enum node_kind kind = NODE_ETB; kind <= NODE_ETR; kind++)
+		if (strstr(name, buffers[kind]))
+			return kind;
+	return NODE_PORT;
+}
+
+static int by_cpu(const void *a, const void *b)
+{
+	return (int)(*(struct unit *const *)a)->cpu - (int)(*(struct unit *const *)b)->cpu;
+}
+
+static void add_unit(struct board *board, struct node *node)
+{
+	struct unit *unit = alloc(sizeof(*unit));
+	u64 cpu;
+
+	if (attr_read_number(node->dir, "cpu", &cpu)) {
+		note("skipping %s: %s", node->name, error_text());
+		return;
+	}
+	*unit = (struct unit){ node, node->dir, cpu, attr_exists(node->dir, "regs") };
+	list_append(&board->units, unit);
+}
+
+void board_scan(struct board *board)
+{
+	const char *devices = sys_path(DEVICES_DIR);
+	struct strings names = attr_links(devices);
+
+	*board = (struct board){};
+	list_for_each(name, &names) {
+		struct node *node = alloc(sizeof(*node));
+
+		node->name = *name;
+		node->dir = format("%s/%s", devices, *name);
+		node->kind = kind_of(node->name, node->dir);
+		list_append(&board->nodes, node);
+		if (node->kind == NODE_SOURCE)
+			add_unit(board, node);
+	}
+	if (board->units.count)
+		qsort(board->units.at, board->units.count, sizeof(struct unit *), by_cpu);
+}
+
+int board_open(struct board *board)
+{
+	board_scan(board);
+	return board->units.count ? 0 : fail("%s", why_no_units());
+}
+
+const char *run_path(const char *name)
+{
+	return format(RUN_DIR "/%s", name);
+}
+
+/* Held until etmctl exits. */
+static int lock_board(void)
+{
+	int fd;
+
+	mkdir(RUN_DIR, 0700);
+	fd = open(RUN_DIR, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd < 0)
+		return fail("cannot lock " RUN_DIR ": %m");
+
+	for (int i = 0; i < LOCK_TRIES; i++) {
+		if (!flock(fd, LOCK_EX | LOCK_NB))
+			return 0;
+		usleep(LOCK_RETRY_US);
+	}
+	close(fd);
+	return fail("another etmctl is changing the trace units; wait for it, or end it");
+}
+
+int board_open_to_change(struct board *board)
+{
+	if (board_open(board))
+		return FAILED;
+	if (access(format("%s/enable_source", board->units.at[0]->dir), W_OK))
+		return fail("no permission to control the trace units; run etmctl as root");
+	return lock_board();
+}
+
+static bool same_device(const char *path, const struct stat *device)
+{
+	struct stat other;
+
+	return !stat(path, &other) && other.st_dev == device->st_dev &&
+	       other.st_ino == device->st_ino;
+}
+
+static void link_node(const struct board *board, struct node *node)
+{
+	struct strings ports = find_files(format("%s/connections/out:*", node->dir));
+	struct stat device;
+
+	list_for_each(port, &ports)
+		list_for_each(other, &board->nodes)
+			if (!stat(*port, &device) && same_device((*other)->dir, &device))
+				list_append(&node->outputs, *other);
+
+	/* Before Linux 5.8 there is no way to see the wiring. */
+	if (node->kind == NODE_SOURCE && !attr_exists(node->dir, "connections"))
+		list_for_each(other, &board->nodes)
+			if (is_sink(*other))
+				list_append(&node->outputs, *other);
+}
+
+void board_link(struct board *board)
+{
+	list_for_each(node, &board->nodes)
+		link_node(board, *node);
+}
+
+struct node *board_node(const struct board *board, const char *name)
+{
+	list_for_each(node, &board->nodes)
+		if (same((*node)->name, name))
+			return *node;
+	return NULL;
+}
+
+struct unit *board_unit(const struct board *board, u64 cpu)
+{
+	list_for_each(unit, &board->units)
+		if ((*unit)->cpu == cpu)
+			return *unit;
+	return NULL;
+}
+
+struct numbers units_cpus(const struct units *units)
+{
+	struct numbers cpus = {};
+
+	list_for_each(unit, units)
+		list_append(&cpus, (*unit)->cpu);
+	return cpus;
+}

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The CoreSight devices of this machine, and the ways between them. */
+#ifndef DEVICE_BOARD_H
+#define DEVICE_BOARD_H
+
+#include "arch/image.h"
+#include "attr.h"
+
+#define DEVICES_DIR "bus/coresight/devices"
+
+/* Sinks come last, in rising order of preference. */
+enum node_kind { NODE_OTHER, NODE_SOURCE, NODE_PORT, NODE_ETB, NODE_ETF, NODE_ETR };
+
+struct nodes {
+	struct node **at;
+	size_t count;
+};
+
+struct node {
+	const char *name;
+	const char *dir;
+	enum node_kind kind;
+	/* In port order, once board_link() has run. */
+	struct nodes outputs;
+};
+
+struct unit {
+	struct node *node;
+	const char *dir;
+	unsigned int cpu;
+	/* Its driver is coresight-etmx. */
+	bool ours;
+	struct etmx_caps caps;
+};
+
+struct units {
+	struct unit **at;
+	size_t count;
+};
+
+struct board {
+	struct nodes nodes;
+	/* In order of CPU. */
+	struct units units;
+};
+
+/* Takes whatever is there. */
+void board_scan(struct board *board);
+/* Also fails, saying what is missing, if there is no trace unit. */
+int board_open(struct board *board);
+/* For commands that change things: fails without permission, or while another etmctl is at it. */
+int board_open_to_change(struct board *board);
+void board_link(struct board *board);
+struct node *board_node(const struct board *board, const char *name);
+struct unit *board_unit(const struct board *board, u64 cpu);
+struct numbers units_cpus(const struct units *units);
+/* Where etmctl keeps what lasts until reboot. */
+const char *run_path(const char *name);
+
+static inline bool is_sink(const struct node *node)
+{
+	return node->kind >= NODE_PORT;
+}
+
+static inline bool is_buffer(const struct node *node)
+{
+	return node->kind >= NODE_ETB;
+}
+
+/* path.c */
+/* From @from to @to, both included; empty if there is no way. */
+struct nodes node_path(struct node *from, const struct node *to);
+/* In the order in which the kernel looks for an activated one. */
+struct nodes node_sinks(struct node *from);
+/* Where a tracing source's bytes go; NULL if that cannot be told. */
+struct node *node_running_sink(struct node *from);
+bool nodes_have(const struct nodes *nodes, const struct node *node);
+const char *nodes_join(const struct nodes *nodes, const char *separator);
+
+/* diagnose.c: each gives a cause and the next step, or NULL if all is well. */
+const char *why_no_units(void);
+const char *why_no_buffer(const struct unit *unit);
+const char *why_unusable(const struct unit *unit);
+const char *why_at_risk(const struct unit *unit);
+
+#endif

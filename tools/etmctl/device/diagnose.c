@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Why trace cannot work here. It reads only what the kernel exposes: probing hangs real boards. */
+#include "unit.h"
+
+#define CLAIM_EXTERNAL BIT(0)
+#define PM_SAVE_NEVER  1
+#define PM_SAVE_ALWAYS 2
+
+/* The devices that firmware describes as @compatible, and that have a driver or not. */
+static struct strings described(const char *compatible, bool unbound_only)
+{
+	static const char *const buses[] = { "amba", "platform" };
+	struct strings names = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(buses); i++) {
+		const char *devices = sys_path(format("bus/%s/devices", buses[i]));
+		struct strings all = attr_links(devices);
+
+		list_for_each(name, &all) {
+			const char *dir = format("%s/%s", devices, *name);
+
+			if (starts_with(attr_read(dir, "of_node/compatible") ?: "", compatible) &&
+			    !(unbound_only && attr_exists(dir, "driver")))
+				list_append(&names, *name);
+		}
+	}
+	return names;
+}
+
+const char *why_no_units(void)
+{
+	if (!described("arm,coresight-etm4x", false).count &&
+	    !described("arm,embedded-trace-extension", false).count &&
+	    !find_files(sys_path("bus/acpi/devices/ARMHC500*")).count)
+		return "firmware describes no trace unit: there is no ETM node in the device tree or ACPI; add the SoC's CoreSight nodes, or try 'make demo' for a virtual board";
+	if (!attr_exists(sys_path("bus"), "coresight"))
+		return "the CoreSight core is not loaded; run 'modprobe coresight-etmx', on a kernel with CONFIG_CORESIGHT";
+	if (!attr_exists(sys_path("bus/amba/drivers"), "coresight-etmx") &&
+	    !attr_exists(sys_path("bus/amba/drivers"), "coresight-etm4x"))
+		return "no ETM driver is loaded; run 'modprobe coresight-etmx'";
+	return "an ETM driver is loaded, but took no unit; dmesg says why";
+}
+
+const char *why_no_buffer(const struct unit *unit)
+{
+	static const struct {
+		const char *compatible;
+		const char *module;
+	} drivers[] = {
+		{ "arm,coresight-dynamic-funnel", "coresight-funnel" },
+		{ "arm,coresight-static-funnel", "coresight-funnel" },
+		{ "arm,coresight-dynamic-replicator", "coresight-replicator" },
+		{ "arm,coresight-static-replicator", "coresight-replicator" },
+		{ "arm,coresight-tmc", "coresight-tmc" },
+		{ "arm,coresight-etb10", "coresight-etb10" },
+	};
+	struct nodes sinks = node_sinks(unit->node);
+	const struct node *end = unit->node;
+
+	list_for_each(sink, &sinks)
+		if (is_buffer(*sink))
+			return NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++) {
+		struct strings unbound = described(drivers[i].compatible, true);
+
+		if (unbound.count)
+			return format(
+				"no sink can be reached, because %s has no driver; run 'modprobe %s'",
+				unbound.at[0], drivers[i].module);
+	}
+	if (sinks.count)
+		return format(
+			"there is no on-chip sink: trace goes only to %s, which needs an external probe; describe the SoC's ETR, ETF or ETB in the device tree",
+			nodes_join(&sinks, " and "));
+
+	for (int hops = 0; end->outputs.count && hops < 32; hops++)
+		end = end->outputs.at[0];
+	return format(
+		"no sink can be reached: the path is broken after %s; check its out-ports in the device tree",
+		end->name);
+}
+
+static const char *cpu_dir(const struct unit *unit)
+{
+	return sys_path(format("devices/system/cpu/cpu%u", unit->cpu));
+}
+
+const char *why_unusable(const struct unit *unit)
+{
+	u64 auth;
+
+	if (!attr_number_or(cpu_dir(unit), "online", 1))
+		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit));
+
+	auth = attr_number_or(unit->dir, "mgmt/trcauthstatus", 0);
+	if (FIELD_GET(AUTHSTATUS_NSNID, auth) == AUTHSTATUS_DISABLED)
+		return "trace is forbidden by authentication (NIDEN is low); firmware or a fuse must allow non-invasive debug";
+	if (attr_number_or(unit->dir, "mgmt/trcclaimclr", 0) & CLAIM_EXTERNAL)
+		return "a debugger has claimed its unit; detach the debugger";
+	return NULL;
+}
+
+static bool driver_saves(const struct unit *unit)
+{
+	const char *module = unit->ours ? "coresight_etmx" : "coresight_etm4x";
+	u64 choice = attr_number_or(sys_path(format("module/%s", module)),
+				    "parameters/pm_save_enable", 0);
+
+	if (unit->ours)
+		return choice != PM_SAVE_NEVER;
+	/* Mainline always saves units that are reached by system registers, or come from ACPI. */
+	if (!attr_exists(unit->dir, "mgmt/trcpdcr") || !attr_exists(unit->dir, "../of_node"))
+		return true;
+	if (choice)
+		return choice == PM_SAVE_ALWAYS;
+	return attr_exists(unit->dir, "../of_node/arm,coresight-loses-context-with-cpu");
+}
+
+const char *why_at_risk(const struct unit *unit)
+{
+	struct strings states = find_files(format("%s/cpuidle/state[1-9]*", cpu_dir(unit)));
+
+	if (driver_saves(unit))
+		return NULL;
+	list_for_each(state, &states)
+		if (!attr_number_or(*state, "disable", 0))
+			return format(
+				"deep idle can power its unit down, and the driver will not save it, which ends the trace; %s",
+				unit->ours ?
+					"load coresight-etmx without pm_save_enable=1" :
+					"load coresight-etmx, or coresight-etm4x with pm_save_enable=2");
+	return NULL;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+
+#include "preset.h"
+
+#define SUFFIX ".preset"
+
+static const struct {
+	const char *name;
+	const char *text;
+} built_in[] = {
+#include "built-in-presets.h"
+};
+
+static struct strings folders(void)
+{
+	const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+	struct strings paths = {};
+
+	if (config && *config)
+		list_append(&paths, format("%s/etmctl/presets", config));
+	else if (home)
+		list_append(&paths, format("%s/.config/etmctl/presets", home));
+	list_append(&paths, "/etc/etmctl/presets");
+	return paths;
+}
+
+static const char *unquote(const char *value)
+{
+	size_t length = strlen(value);
+
+	if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0])
+		return format("%.*s", (int)length - 2, value + 1);
+	return value;
+}
+
+/* A line may also be written as on the command line: `--range main`. */
+static int take_line(void *context, const char *section, const char *key, const char *value)
+{
+	char *rest = format("%s", key + strspn(key, "-"));
+	char *name = strsep(&rest, " \t");
+	struct preset *preset = context;
+
+	if (*section)
+		return fail("a preset has no sections; remove the line [%s] above", section);
+	if (rest) {
+		rest += strspn(rest, " \t");
+		value = value ? format("%s:%s", rest, value) : rest;
+	}
+	for (char *c = name; *c; c++)
+		*c = (char)(*c == '_' ? '-' : tolower((u8)*c));
+	if (value)
+		value = unquote(value);
+
+	if (!same(name, "description"))
+		return request_add(&preset->request, name, value);
+	preset->description = format("%s", value ?: "");
+	return 0;
+}
+
+static int load_file(const char *path, struct preset *preset)
+{
+	preset->origin = path;
+	return read_ini(path, take_line, preset);
+}
+
+static int load_built_in(const char *text, struct preset *preset)
+{
+	FILE *file __close_file = fmemopen((char *)text, strlen(text), "r");
+
+	preset->origin = "built-in";
+	return file ? read_ini_stream(file, preset->name, take_line, preset) : fail("%m");
+}
+
+int preset_load(const char *name, struct preset *preset)
+{
+	struct strings paths = folders(), names;
+
+	*preset = (struct preset){ .name = name, .description = "" };
+	if (strchr(name, '/'))
+		return load_file(name, preset);
+	list_for_each(folder, &paths) {
+		const char *path = format("%s/%s" SUFFIX, *folder, name);
+
+		if (!access(path, F_OK))
+			return load_file(path, preset);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(built_in); i++)
+		if (!strcasecmp(name, built_in[i].name))
+			return load_built_in(built_in[i].text, preset);
+
+	names = preset_names();
+	return bad_usage(
+		"there is no preset '%s' (see 'etmctl presets'; a file needs a slash, as in ./%s)%s",
+		name, name, suggest(name, &names, ""));
+}
+
+static void add_name(struct strings *names, const char *name)
+{
+	list_for_each(known, names)
+		if (same(*known, name))
+			return;
+	list_append(names, name);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct strings preset_names(void)
+{
+	struct strings paths = folders(), names = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(built_in); i++)
+		add_name(&names, built_in[i].name);
+	list_for_each(folder, &paths) {
+		struct strings files = find_files(format("%s/*" SUFFIX, *folder));
+
+		list_for_each(path, &files) {
+			const char *file = basename(*path);
+
+			add_name(&names,
+				 format("%.*s", (int)(strlen(file) - strlen(SUFFIX)), file));
+		}
+	}
+	qsort(names.at, names.count, sizeof(*names.at), by_name);
+	return names;
+}

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The words come from etmctl itself, so they cannot fall out of date.
+
+_etmctl() {
+	local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words=
+
+	if [ "$COMP_CWORD" -eq 1 ]; then
+		words=$("$1" --help | awk '/^  [a-z]/ { print $1 }')
+	elif [ "$previous" = --preset ]; then
+		words=$("$1" presets 2>/dev/null | awk '/^[^ ]/ { print $1 }')
+	elif [ "$previous" = --sink ]; then
+		words=$("$1" list 2>/dev/null | awk '/path:/ && !/off chip/ { print $NF }')
+	elif [ "$previous" = --format ]; then
+		words="summary calls events ranges"
+	elif [ "$previous" = --core ]; then
+		words="cortex-a53 cortex-a55 cortex-a57"
+	elif [[ $current == -* ]]; then
+		words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oP '^  (-., |    )\K--[a-z-]+')
+	fi
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+complete -o default -F _etmctl etmctl
