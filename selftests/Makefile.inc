@@ -6,18 +6,19 @@ KSELFTEST ?= $(shell . tools/vboard/lib/all.sh && kernel_tools_dir)/tools/testin
 SHELL := /bin/bash
 LIBEXEC := $(DESTDIR)/usr/libexec/etmctl
 
-TEST_FLAGS = $(ETMCTL_FLAGS) -Iselftests -Itools/vboard -isystem $(KSELFTEST)
+TEST_FLAGS = $(ETMCTL_FLAGS) -Iselftests -Itools/vboard -isystem $(KSELFTEST) \
+	-Wno-missing-prototypes -Wno-sign-compare
 programs_in = $(patsubst %.c,$(O)/%,$(wildcard selftests/$(1)/*.c))
 objects_in = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
 
 GUEST_TESTS := $(call programs_in,guest) $(call programs_in,bench)
-HOST_TESTS := $(call programs_in,host)
-WORKLOADS := $(call programs_in,workloads)
+HOST_TESTS := $(filter %_test,$(call programs_in,host))
+WORKLOADS := $(addprefix $(O)/selftests/workloads/,bare workload workload-pie)
 TEST_OBJECTS := $(call objects_in,selftests/lib/*.c)
-MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c)
+MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)
 CONFIG_OBJECTS := $(call objects_in,tools/etmctl/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
 
-.PHONY: host-tests install-selftests guest-root
+.PHONY: host-tests install-selftests guest-root type-check tidy
 
 $(O)/obj/selftests/%.o: selftests/%.c Makefile
 	@echo "  CC      $<"
@@ -32,21 +33,21 @@ $(HOST_TESTS): $(MODEL_OBJECTS)
 
 # Tests count these programs' calls, so their flags are not the user's to change.
 WORKLOAD_FLAGS := $(BASE_FLAGS) -O1 -g -fno-inline -fno-optimize-sibling-calls -fno-ipa-icf
-$(O)/selftests/workloads/%: selftests/workloads/%.c selftests/Makefile.inc
+$(O)/selftests/workloads/bare: WORKLOAD_FLAGS += -static -nostdlib -Wl,-e,main
+$(O)/selftests/workloads/bare: selftests/workloads/bare.c
+$(O)/selftests/workloads/workload: WORKLOAD_FLAGS += -static
+$(filter-out %/bare,$(WORKLOADS)): $(addprefix selftests/workloads/,workload.c workload.h returns.S)
+$(WORKLOADS): selftests/Makefile.inc
 	@mkdir -p $(@D)
-	@$(CC) $(WORKLOAD_FLAGS) -static $(if $(filter bare,$*),-nostdlib -Wl$(comma)-e$(comma)begin) -o $@ $<
-comma := ,
+	@$(CC) $(WORKLOAD_FLAGS) -o $@ $(filter %.c %.S,$^)
 
-$(O)/selftests/workloads/workload-pie: selftests/workloads/workload.c selftests/Makefile.inc
-	@mkdir -p $(@D)
-	@$(CC) $(WORKLOAD_FLAGS) -o $@ $<
-
-$(O)/vboard-control: tools/vboard/guest/vboard-control.c
-	@$(CC) $(BASE_FLAGS) $(CFLAGS) -static -o $@ $<
+# Position-independent, or it would run at the workload's addresses and set off its triggers.
+$(O)/vboard-control: tools/vboard/guest/vboard-control.c selftests/Makefile.inc
+	@$(CC) $(BASE_FLAGS) $(CFLAGS) -static-pie -o $@ $<
 
 host-tests: $(O)/etmctl $(HOST_TESTS)
 
-install-selftests: $(GUEST_TESTS) $(WORKLOADS) $(O)/selftests/workloads/workload-pie
+install-selftests: $(GUEST_TESTS) $(WORKLOADS)
 	install -D -t $(LIBEXEC) $^ selftests/run selftests/demo
 	install -D -m 644 -t $(LIBEXEC)/data Documentation/ABI/* Documentation/*.rst \
 		selftests/samples/*.state
@@ -60,5 +61,22 @@ guest-root: install install-selftests module $(O)/vboard-control
 	install tools/vboard/guest/init $(DESTDIR)/init
 	install $(O)/vboard-control $(DESTDIR)/usr/bin/vboard-stat
 	for name in regs set violations; do ln -sf vboard-stat $(DESTDIR)/usr/bin/vboard-$$name; done
+
+# For selftests/lint. A stamp for each file lets make run them side by side.
+CHECKED := $(ETMCTL_SOURCES) $(wildcard tools/vboard/model/*.c tools/vboard/guest/*.c)
+
+type-check: $(O)/etmctl $(MODEL_OBJECTS) $(CHECKED:%.c=$(O)/obj/%.sparse)
+tidy: $(patsubst %.c,$(O)/obj/%.tidy,$(CHECKED) $(wildcard selftests/*/*.c))
+
+$(O)/obj/%.sparse: $(O)/obj/%.o
+	sparse -Wsparse-error -Wno-declaration-after-statement -Wno-non-pointer-null \
+		-gcc-base-dir $(shell $(CC) -print-file-name=) $(ETMCTL_FLAGS) $*.c
+	@touch $@
+
+$(O)/obj/%.tidy: %.c .clang-tidy $(wildcard */*/*.h */*/*/*.h) | $(O)/built-in-presets.h
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- -w $(TEST_FLAGS) \
+		$(if $(findstring workloads,$<),--target=aarch64-linux-gnu) 2>/dev/null
+	@touch $@
 
 -include $(wildcard $(O)/obj/selftests/*/*.d) $(MODEL_OBJECTS:.o=.d)

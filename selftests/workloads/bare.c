@@ -2,8 +2,6 @@
 /* With no C library, it runs the same instructions on any kernel, and under qemu-user. */
 #include <sys/syscall.h>
 
-void begin(void);
-
 static unsigned int seed = 1;
 static unsigned int total;
 
@@ -51,11 +49,13 @@ static void into_kernel(void)
 	asm volatile("isb");
 }
 
-void begin(void)
+/* The entry point. */
+int main(void)
 {
 	static void (*const table[])(void) = { loop, branches, recurse, into_kernel };
 
 	for (int i = 0; i < 600; i++)
 		table[next() % 4]();
 	system_call(SYS_exit);
+	return 0;
 }

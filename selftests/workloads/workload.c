@@ -15,11 +15,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "workload.h"
+
 #define NAP_US	      5000
 #define FILLER_BLOCKS 48
 
-#define KEPT(name)         \
-	void name(void);   \
+#define COUNTS(name)       \
 	void name(void)    \
 	{                  \
 		counter++; \
@@ -27,15 +28,8 @@
 
 static unsigned long counter;
 
-int fib(int n);
-void filler(void);
-void burst(void);
-void target(long is_wanted, long exit);
-void ping(int n);
-void pong(int n);
-
-KEPT(wanted)
-KEPT(unwanted)
+COUNTS(wanted)
+COUNTS(unwanted)
 
 int fib(int n)
 {
@@ -67,34 +61,14 @@ void pong(int n)
 	counter++;
 }
 
-/* In assembly, because a compiler would choose the number of returns, and the tail call. */
-asm(".global target, tail_caller\n"
-    ".type target, %function\n"
-    "target:	stp x1, x30, [sp, -16]!\n"
-    "		cbz x0, 1f\n"
-    "		bl wanted\n"
-    "		b 2f\n"
-    "1:		bl unwanted\n"
-    "2:		ldp x1, x30, [sp], 16\n"
-    "		cbnz x1, 3f\n"
-    "		ret\n"
-    "3:		tbz x1, 0, 4f\n"
-    "		ret\n"
-    "4:		ret\n"
-    ".size target, . - target\n"
-    ".type tail_caller, %function\n"
-    "tail_caller: nop\n"
-    "		b wanted\n"
-    ".size tail_caller, . - tail_caller\n");
-
-KEPT(step_a)
-KEPT(step_b)
-KEPT(step_c)
-KEPT(step_d)
-KEPT(step_e)
-KEPT(step_f)
-KEPT(step_g)
-KEPT(step_h)
+COUNTS(step_a)
+COUNTS(step_b)
+COUNTS(step_c)
+COUNTS(step_d)
+COUNTS(step_e)
+COUNTS(step_f)
+COUNTS(step_g)
+COUNTS(step_h)
 
 static void steps(const char *letters)
 {

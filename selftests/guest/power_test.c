@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Power-down, hotplug, suspend, loading and unloading. */
+#include "lib/board-test.h"
+
+#define CPU 1
+
+/*
+ * Trace is on between a and b. Event 0 marks c, but only the first time; event 1
+ * marks h once d and then e have run; event 2 marks h once f has run four times.
+ */
+static void begin_half_way(void)
+{
+	static const char letters[] = "abcdefh";
+
+	put_all(CPU, USER_STOPPED);
+	for (int n = 0; letters[n]; n++)
+		put_all(CPU, "regs/trcacvr%d=%llx", n, address_of(format("step_%c", letters[n])));
+	put_all(CPU, "regs/trcvissctlr=20001; sshot_ctrl=4; regs/trcrsctlr2=30001");
+	put_all(CPU,
+		"regs/trcrsctlr8=40008; regs/trcrsctlr9=40010; regs/trcseqevr0=8; regs/trcseqevr1=9");
+	put_all(CPU, "regs/trcrsctlr10=40020; cntr_ctrl=a; cntr_val=4");
+	put_all(CPU,
+		"regs/trcrsctlr4=40040; regs/trcrsctlr5=20040; regs/trcrsctlr6=40040; regs/trcrsctlr7=20001");
+	put_all(CPU, "event=838202; event_instren=7");
+	begin_trace(CPU);
+	run_on(CPU, "steps gacdff");
+}
+
+/* Each piece of state, if it were lost or had run on, would change this. */
+static void finish(struct __test_metadata *_metadata)
+{
+	struct strings lines, seen = {};
+
+	run_on(CPU, "steps chefhfhbg");
+	lines = split(end_trace(), "\n");
+	list_for_each(line, &lines)
+		if (starts_with(*line, "step_") || starts_with(*line, "[event "))
+			list_append(&seen, format("%c", (*line)[**line == '[' ? 7 : 5]));
+	EXPECT_STREQ("a0cdffchef1hf12hb", join(&seen, "", ""));
+}
+
+CASE(triggers_survive_a_thousand_power_downs)
+{
+	u64 saves;
+
+	NEEDS_MODEL();
+	begin_half_way();
+	saves = get_number(CPU, "stats/saves");
+	power_down(CPU, 1000);
+	EXPECT_LE(saves + 1000, get_number(CPU, "stats/saves"));
+	EXPECT_LE(saves + 1000, get_number(CPU, "stats/restores"));
+	EXPECT_STREQ("0", get(CPU, "stats/power_losses"));
+	finish(_metadata);
+}
+
+CASE(triggers_survive_hotplug)
+{
+	NEEDS_A53();
+	begin_half_way();
+	for (int i = 0; i < 3; i++) {
+		set_online(CPU, false);
+		EXPECT_STREQ("0x2", get(CPU, "live/cntr_val0"));
+		set_online(CPU, true);
+	}
+	finish(_metadata);
+}
+
+CASE(triggers_survive_suspend_to_idle)
+{
+	NEEDS_MODEL();
+	begin_half_way();
+	suspend("s2idle");
+	finish(_metadata);
+}
+
+CASE(triggers_survive_aborted_idle_entries_and_a_unit_that_keeps_power)
+{
+	static const char *const settings[] = { "refuse-suspend", "keep-power" };
+
+	NEEDS_MODEL();
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
+		u64 saves, power_downs;
+
+		begin_half_way();
+		sh("vboard-set %d defaults; vboard-set %d %s 1", CPU, CPU, settings[i]);
+		saves = get_number(CPU, "stats/saves");
+		power_downs = model_count(CPU, "power_downs");
+		while (get_number(CPU, "stats/saves") < saves + 20)
+			usleep(10000);
+		EXPECT_EQ(power_downs, model_count(CPU, "power_downs"));
+		finish(_metadata);
+	}
+}
+
+CASE(triggers_survive_with_every_register_programmed)
+{
+	NEEDS_MODEL();
+	write_file("/sys/module/coresight_etmx/parameters/program_all", "1");
+	begin_half_way();
+	power_down(CPU, 5);
+	allow_deep_idle(false);
+	EXPECT_EQ(0, model_register(CPU, "TRCCIDCVR0"));
+	finish(_metadata);
+}
+
+CASE(power_lost_without_notice_is_counted_and_mended)
+{
+	NEEDS_MODEL();
+	load_driver(OURS);
+	begin_half_way();
+	power_down(CPU, 1);
+	allow_deep_idle(false);
+	sh("vboard-set %d lose-power", CPU);
+	allow_deep_idle(true);
+	power_down(CPU, 2);
+	allow_deep_idle(false);
+	EXPECT_EQ(1, model_register(CPU, "TRCPRGCTLR"));
+	finish(_metadata);
+	EXPECT_STREQ("1", get(CPU, "stats/power_losses"));
+	EXPECT_HAS(run("etmctl decode capture").err, "1 power-downs that came without notice");
+}
+
+CASE(pm_save_enable_1_asks_for_power_and_mends_the_loss)
+{
+	NEEDS_MODEL();
+	load_driver(OURS " pm_save_enable=1");
+	put_all(CPU, USER_STARTED);
+	begin_trace(CPU);
+	power_down(CPU, 5);
+	EXPECT_STREQ("0", get(CPU, "stats/saves"));
+	EXPECT_LE(5, get_number(CPU, "stats/power_losses"));
+	allow_deep_idle(false);
+	EXPECT_EQ(8, model_register(CPU, "TRCPDCR"));
+	run_on(CPU, "steps ab");
+	EXPECT_STREQ("ab", steps_in(end_trace()));
+}
+
+CASE(an_idle_unit_is_left_alone)
+{
+	u64 accesses;
+
+	NEEDS_MODEL();
+	accesses = model_count(CPU, "accesses");
+	power_down(CPU, 20);
+	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
+}
+
+CASE(no_file_touches_an_unpowered_unit)
+{
+	u64 accesses;
+
+	NEEDS_MODEL();
+	put_all(CPU, USER_STARTED);
+	begin_trace(CPU);
+	set_online(CPU, false);
+	accesses = model_count(CPU, "accesses");
+	run("cd " DEVICES "/etm%d; cat * mgmt/* trcidr/* regs/* live/* stats/*", CPU);
+	put_all(CPU, "addr_range=%llx %llx; commit=1", address_of("step_b"), end_of("step_b"));
+	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
+
+	set_online(CPU, true);
+	run_on(CPU, "steps ab");
+	set_online(CPU, false);
+	accesses = model_count(CPU, "accesses");
+	put_all(CPU, "enable_source=0");
+	EXPECT_EQ(ENXIO, put(CPU, "enable_source", "1"));
+	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
+	set_online(CPU, true);
+	EXPECT_STREQ("b", steps_in(trace(CPU, "steps ab")));
+}
+
+CASE(a_cpu_that_is_offline_at_load_appears_later)
+{
+	set_online(CPU, false);
+	load_driver(OURS);
+	EXPECT_FALSE(has_device("etm1"));
+	load_driver(OURS);
+	set_online(CPU, true);
+	while (!has_device("etm1/regs"))
+		usleep(10000);
+	EXPECT_EQ(FIB_15_CALLS, count_lines(record("-C 1 --user", "fib 15"), "fib"));
+}
+
+CASE(it_loads_by_insmod_and_unloads_cleanly)
+{
+	load_driver(NULL);
+	EXPECT_STREQ("",
+		     run("ls -d " DEVICES "/etm* /sys/bus/event_source/devices/cs_etm/cpu*").out);
+	sh("/sbin/insmod $(/sbin/modinfo -n " OURS ")");
+	EXPECT_EQ(FIB_15_CALLS, count_lines(record("--user", "fib 15"), "fib"));
+	begin_trace(0);
+	EXPECT_REFUSAL(1, "in use", "/sbin/rmmod " OURS);
+}
+
+CASE(it_refuses_to_load_beside_mainline)
+{
+	load_driver(MAINLINE);
+	EXPECT_REFUSAL(1, "busy", "/sbin/modprobe " OURS);
+	EXPECT_HAS(sh("dmesg"), "modprobe -r coresight-etm4x");
+}
+
+CASE(boot_enable_starts_tracing_at_load)
+{
+	load_driver(OURS " boot_enable=1");
+	EXPECT_STREQ("0", get(0, "enable_source"));
+	activate_a_sink();
+	load_driver(OURS " boot_enable=1");
+	EXPECT_STREQ("1", get(0, "enable_source"));
+	sh("etmctl stop -o capture");
+	EXPECT_LT(0, number_after(decoded("summary"), "): "));
+}
+
+CASE(four_shells_write_at_random_through_enable_hotplug_and_reload)
+{
+	write_file(
+		"writer",
+		"RANDOM=$1; files='mode reset commit addr_idx addr_range addr_start addr_stop addr_single\n"
+		"addr_clear addr_ctxtype res_idx res_ctrl cntr_idx cntr_ctrl cntr_val seq_event sshot_ctrl\n"
+		"event event_vinst enable_source enable_source regs/trcvissctlr regs/trcacvr1 live/seq_state\n"
+		"stats/saves mgmt/trcpdsr'\n"
+		"while [ ! -e done ]; do for file in $files; do\n"
+		"	path=" DEVICES "/etm$((RANDOM % 2))/$file\n"
+		"	case $((RANDOM % 5)) in\n"
+		"	0) read -r line < $path ;;\n"
+		"	1) echo $RANDOM $((RANDOM * 4)) > $path ;;\n"
+		"	2) echo $((RANDOM % 6))000$((RANDOM % 4)) > $path && echo >> written ;;\n"
+		"	*) echo $((RANDOM % 3)) > $path && echo >> written ;;\n"
+		"	esac\n"
+		"done; done\n");
+	/* With the sink activated, the writers would keep the module in use for ever. */
+	sh("sink=$(ls " DEVICES "/*et[bf]0/enable_sink)\n"
+	   "for seed in 1 2 3 4; do sh writer $seed 2> /dev/null & done\n"
+	   "for round in 1 2 3 4 5 6; do\n"
+	   "	echo 1 > $sink\n"
+	   "	for state in 0 1; do echo $state > /sys/devices/system/cpu/cpu1/online; sleep 0.2; done\n"
+	   "	echo 0 > $sink\n"
+	   "	until /sbin/rmmod " OURS "; do\n"
+	   "		for unit in " DEVICES "/etm*; do echo 0 > $unit/enable_source; done\n"
+	   "	done\n"
+	   "	/sbin/modprobe " OURS "\n"
+	   "done; touch done; wait");
+	EXPECT_LT(200, number_after(sh("echo n=$(wc -l < written)"), "n="));
+
+	sh("etmctl stop --discard; etmctl reset");
+	EXPECT_EQ(FIB_15_CALLS, count_lines(record("--user", "fib 15"), "fib"));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The virtual board from outside: `run` itself, other people's software on it, and reboots. */
+#include "lib/host-test.h"
+
+#define RUN	 "$TOP/tools/vboard/run --timeout 250 "
+#define IN_GUEST "/usr/libexec/etmctl"
+/* Mainline would lose its trace at a power-down. */
+#define STAY_AWAKE "echo 1 | tee /sys/devices/system/cpu/cpu*/cpuidle/state1/disable > /dev/null\n"
+
+/* Boots with the scratch folder as the working directory. */
+static const char *boot(const char *options, const char *script)
+{
+	write_file("script", script);
+	return sh(RUN "%s --share . -- sh -ec 'cd /mnt; . ./script'", options);
+}
+
+/* The address of each instruction that ./bare runs under qemu-user. */
+static void log_with_qemu_user(void)
+{
+	sh("qemu-aarch64 -singlestep -d exec,nochain -D log $WORKLOADS/bare; sed -E 's,^[^/]*/0*([^/]*)/.*,\\1,' log > expected; test $(wc -l < expected) -gt 50000");
+}
+
+static const char *perf_flow(const char *sink)
+{
+	return format(
+		"taskset 1 perf record -q -e cs_etm/@%1$s/u --per-thread -o /tmp/%1$s -- " IN_GUEST
+		"/bare\n"
+		"perf script -i /tmp/%1$s --itrace=i1i -F ip | tr -d ' ' > %1$s\n",
+		sink);
+}
+
+CASE(run_gives_the_commands_output_and_status_alone)
+{
+	struct result result = run(
+		RUN
+		"--cpus 1 --driver none --share . -- sh -c 'echo \"$1\"; nproc; echo oops >&2; echo kept > /mnt/file; sleep 1000 & exit 7' sh \"it's  \\$HOME\"");
+
+	EXPECT_EQ(7, result.status);
+	EXPECT_STREQ("it's  $HOME\n1", result.out);
+	EXPECT_HAS(result.err, "oops");
+	EXPECT_STREQ("kept", sh("cat file"));
+}
+
+CASE(a_panic_a_hang_and_bad_usage_are_failures)
+{
+	EXPECT_REFUSAL(125, "Kernel panic", RUN "-- sh -c 'echo c > /proc/sysrq-trigger'");
+	EXPECT_REFUSAL(125, "timed out after 2 s", RUN "--timeout 2 -- sleep 1000");
+	EXPECT_REFUSAL(2, "--cpus takes 1 to 8", RUN "--cpus 9 -- true");
+	EXPECT_REFUSAL(2, "no board 'pi'", RUN "--board pi -- true");
+}
+
+CASE(an_interrupted_step_is_done_again_and_a_finished_one_is_not)
+{
+	write_file("steps",
+		   ". $TOP/tools/vboard/lib/all.sh\n"
+		   "build() { echo ran >> $OLDPWD/log; touch $1/half; $ENDING; touch $1/whole; }\n"
+		   "cd .; ls $(cached thing $KEY building build)");
+	setenv("VBOARD_CACHE", format("%s/cache", self->scratch), true);
+	EXPECT_REFUSAL(0, "failed", "KEY=1 ENDING=false bash steps");
+	EXPECT_STREQ("half\nwhole", sh("KEY=1 ENDING=true bash steps"));
+	sh("KEY=1 ENDING=false bash steps; KEY=2 ENDING=true bash steps");
+	EXPECT_EQ(3, count_lines(sh("cat log"), "ran"));
+}
+
+CASE(mainline_and_perf_agree_with_qemu_user_through_the_etf_and_etr)
+{
+	const char *violations = boot("--driver mainline",
+				      format(STAY_AWAKE "%s%svboard-violations 0",
+					     perf_flow("tmc_etf0"), perf_flow("tmc_etr0")));
+
+	log_with_qemu_user();
+	EXPECT_EQ(0, run("cmp expected tmc_etf0").status);
+	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);
+	/* At probe, mainline writes the OS lock before it has opened the software lock. */
+	EXPECT_STREQ("locked=1 last=0x300", violations);
+}
+
+CASE(mainline_and_perf_agree_with_qemu_user_through_the_etb)
+{
+	boot("--board etb --driver mainline", format(STAY_AWAKE "%s", perf_flow("etb0")));
+	log_with_qemu_user();
+	EXPECT_EQ(0, run("cmp expected etb0").status);
+}
+
+CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)
+{
+	static const char *const packets[] = {
+		"I_ATOM_F1",	  "I_ATOM_F2",		 "I_ATOM_F3",
+		"I_ATOM_F4",	  "I_ATOM_F5",		 "I_ATOM_F6",
+		"I_ADDR_MATCH",	  "I_ADDR_S_IS0",	 "I_ADDR_L_32IS0",
+		"I_ADDR_L_64IS0", "I_ADDR_CTXT_L_64IS0", "I_CTXT",
+		"I_EXCEPT",	  "I_EXCEPT_RTN",	 "I_ASYNC",
+		"I_TRACE_INFO",	  "I_TRACE_ON",		 "I_TIMESTAMP",
+		"I_CCNT_F1",	  "I_CCNT_F2",		 "I_CCNT_F3",
+	};
+	struct strings captures = split("plain stack broadcast all", " ");
+	const char *kinds;
+
+	boot("--cpus 8",
+	     format("record() { name=$1; shift; etmctl record -o $name \"$@\" -- " IN_GUEST
+		    "/bare; }\n"
+		    "record plain -C 7 --user; record stack -C 4 --user --return-stack --sync 256\n"
+		    "record broadcast -C 5 --user --branch-broadcast; record all -C 6 --timestamps --cycles=4\n%s",
+		    perf_flow("tmc_etr0")));
+	log_with_qemu_user();
+	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);
+	list_for_each(name, &captures) {
+		EXPECT_EQ(
+			0,
+			run("etmctl decode --format ranges %s | perl -nale 'next if length $F[0] > 8; for ($a = hex $F[0]; $a < hex $F[1]; $a += 4) { printf \"%%x\\n\", $a }' | cmp - expected",
+			    *name)
+				.status)
+		TH_LOG("%s", *name);
+	}
+
+	sh("for name in plain all; do trc_pkt_lister -ss_dir $name -decode -logfilename $name.txt > /dev/null; done");
+	kinds = sh(
+		"cat plain.txt all.txt | grep -oE '\\b(I|OCSD_GEN_TRC_ELEM)_[A-Z0-9_]+' | sort -u");
+	for (size_t i = 0; i < ARRAY_SIZE(packets); i++) {
+		EXPECT_EQ(1, count_lines(kinds, packets[i]))
+		TH_LOG("%s", packets[i]);
+	}
+	EXPECT_HAS(kinds, "OCSD_GEN_TRC_ELEM_INSTR_RANGE");
+	EXPECT_LACKS(kinds, "BAD");
+	EXPECT_LACKS(kinds, "NACC");
+}
+
+CASE(a_kernel_trigger_goes_on_after_a_reboot_moves_the_kernel)
+{
+	const char *where = "grep ' ksys_sync$' /proc/kallsyms\n";
+	const char *first = boot(
+		"",
+		format("etmctl set -C 0 --kernel --function ksys_sync --nth 3; etmctl start -C 0\n"
+		       "taskset 1 sync; etmctl save state; %s",
+		       where));
+	const char *second =
+		boot("", format("etmctl restore state; taskset 1 sync; etmctl status > status\n"
+				"taskset 1 sync; taskset 1 sync; etmctl stop -o capture; %s",
+				where));
+
+	EXPECT_STRNE(first, second);
+	EXPECT_HAS(sh("cat status"), "counter 1 is at 0");
+	EXPECT_EQ(1, count_lines(sh("etmctl decode --format calls capture"), "ksys_sync"));
+}
+
+CASE(the_demo_shows_both_cores_calls_and_power_downs)
+{
+	const char *output = sh("make -s -C $TOP demo");
+
+	EXPECT_EQ(1, count_lines(output, "300 CPU 0 fib"));
+	EXPECT_EQ(1, count_lines(output, "300 CPU 1 fib"));
+	EXPECT_LT(0, number_after(strstr(output, "CPU 1 (trace ID") ?: "", "calls, "));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Decoding on the host: traces from real silicon, and our own format. */
+#include "lib/host-test.h"
+
+#define CAPTURES "$TOP/../shared/captures"
+#define SAMPLE	 "cp -r $TOP/selftests/samples/capture-v1 c; "
+
+static bool has_captures(void)
+{
+	bool present = !run("test -e " CAPTURES "/expected.tsv").status;
+
+	if (!present && same(getenv("CI") ?: "", "true"))
+		fail_case("../shared/captures is missing");
+	return present;
+}
+
+CASE(every_recorded_trace_gives_its_known_hash)
+{
+	struct strings rows;
+
+	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	rows = split(sh("tail -n +2 " CAPTURES "/expected.tsv"), "\n");
+	EXPECT_LT(30, rows.count);
+	list_for_each(row, &rows) {
+		struct strings cells = split(*row, "\t");
+
+		EXPECT_STREQ(cells.at[6], sh("etmctl decode --format ranges --id %s " CAPTURES
+					     "/%s > out; sha256sum < out | cut -c-64",
+					     cells.at[2], cells.at[0]))
+		TH_LOG("%s, ID %s", cells.at[0], cells.at[2]);
+	}
+}
+
+CASE(without_an_id_each_is_decoded_in_turn)
+{
+	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	EXPECT_STREQ(sh("for id in 0x10 0x11; do etmctl decode --format ranges --id $id " CAPTURES
+			"/Snowball; done | cksum"),
+		     sh("etmctl decode --format ranges " CAPTURES "/Snowball | cksum"));
+}
+
+CASE(decoding_recovers_from_bad_packets_and_reports_them)
+{
+	struct result result;
+
+	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	result = run("etmctl decode --format events --id 0x10 " CAPTURES "/infrastructure");
+	EXPECT_EQ(0, result.status);
+	EXPECT_HAS(result.err, "bad packets");
+	EXPECT_HAS(strstr(result.out, "bad-packet") ?: "", "\nrange ");
+}
+
+CASE(the_version_1_sample_opens_whole)
+{
+	const char *calls = sh(SAMPLE "etmctl decode --format calls c");
+
+	EXPECT_EQ(
+		600,
+		count_lines(calls, "loop") + count_lines(calls, "branches") +
+			count_lines(calls, "into_kernel") +
+			number_after(
+				sh("etmctl decode --format calls c | echo n=$(grep -c '^    recurse')"),
+				"n="));
+	EXPECT_EQ(count_lines(calls, "loop"), count_lines(calls, "[event 0: loop]"));
+	EXPECT_HAS(sh("etmctl decode c"), "CPU 0 (trace ID 0x10): 53360 instructions");
+	EXPECT_HAS(sh("etmctl decode c"), "power-downs survived");
+}
+
+CASE(a_capture_with_crlf_and_boms_reads_the_same)
+{
+	const char *clean = sh(SAMPLE "etmctl decode --format calls c");
+
+	sh("sed -i 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' c/*.ini");
+	EXPECT_EQ(0, strcmp(clean, sh("etmctl decode --format calls c")));
+}
+
+CASE(names_stay_text)
+{
+	sh(SAMPLE "sed -i 's/=loop$/=lo\\x1b[2Jop/' c/etmctl.ini");
+	EXPECT_HAS(sh("etmctl decode c"), "lo\\x1b[2Jop");
+	EXPECT_LACKS(sh("etmctl decode --format calls c"), "\033");
+}
+
+CASE(missing_code_is_reported_and_can_be_supplied)
+{
+	const char *whole = sh(SAMPLE "etmctl decode --format ranges c");
+
+	EXPECT_REFUSAL(0, "--image can supply it",
+		       "tail -c +5 c/code0.bin > raw; rm c/code0.bin; etmctl decode c");
+	EXPECT_EQ(0, strcmp(whole, sh("etmctl decode --format ranges --image raw@0x400004 c")));
+}
+
+CASE(bad_captures_are_refused_with_the_cause)
+{
+	EXPECT_REFUSAL(1, "is not a capture", "etmctl decode .");
+	EXPECT_REFUSAL(1, "has no trace ID 0x20; it has 0x10", SAMPLE "etmctl decode --id 0x20 c");
+	EXPECT_REFUSAL(1, "No space left", "etmctl decode --format ranges c > /dev/full");
+	EXPECT_REFUSAL(1, "use a newer etmctl",
+		       "sed -i s/version=1/version=2/ c/etmctl.ini; etmctl decode c");
+	EXPECT_REFUSAL(
+		1, "outside the capture's folder",
+		"cp c/tmc_etr0.bin .; sed -i 's,file=,file=../,' c/trace.ini; etmctl decode c");
+	EXPECT_REFUSAL(1, "has no 'TRCIDR2' under [regs]",
+		       "sed -i /TRCIDR2/d c/etm0.ini; etmctl decode c");
+}
+
+TEST_HARNESS_MAIN

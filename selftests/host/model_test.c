@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The model must catch each kind of mistake, or the other suites' "no violation" means nothing. */
+#include "lib/test.h"
+#include "rig.h"
+
+/* Enables the default image with @changes made to it, unchecked, and returns the violations. */
+static const char *enable_with(const char *changes)
+{
+	struct etmx_caps caps = rig_create("a53");
+	struct strings words = split(changes, " =");
+	struct etmx_image image;
+
+	etmx_default_image(&caps, &image);
+	for (size_t i = 0; i < words.count; i += 2)
+		image.reg[etmx_reg_by_name(words.at[i])] = strtoull(words.at[i + 1], NULL, 16);
+	rig_enable(&image, &caps.has);
+	return rig_ask("violations 0");
+}
+
+static void run_some_code(void)
+{
+	for (int i = 0; i < 2000; i++) {
+		etm_cpu_reached(board_etm(0), 0x1000 + 0x100 * (i % 50), (struct cpu_context){});
+		etm_cpu_waypoint(board_etm(0), 0x1000 + 0x100 * (i % 50), 0xd65f03c0);
+	}
+}
+
+TEST(forbidden_images_are_counted_by_kind)
+{
+	EXPECT_STREQ("", enable_with(""));
+	EXPECT_STREQ("reserved=1 last=TRCSYNCPR\n", enable_with("TRCSYNCPR=3"));
+	EXPECT_STREQ("reserved=1 last=TRCVICTLR\n", enable_with("TRCVICTLR=210"));
+	EXPECT_STREQ("reserved=1 last=TRCCCCTLR\n", enable_with("TRCCONFIGR=10"));
+	EXPECT_STREQ("reserved=1 last=TRCRSCTLR2\n",
+		     enable_with("TRCVICTLR=281 TRCRSCTLR3=100000"));
+	EXPECT_STREQ("unordered=1 last=TRCACVR1\n", enable_with("TRCVISSCTLR=20001 TRCACVR0=8"));
+	EXPECT_STREQ("range-halves=1 last=TRCACATR1\n", enable_with("TRCVIIECTLR=1 TRCACATR0=100"));
+}
+
+TEST(a_needed_register_that_is_still_junk_is_counted)
+{
+	struct etmx_caps caps = rig_create("a53");
+	struct etmx_resources used;
+	struct etmx_image image;
+
+	etmx_default_image(&caps, &image);
+	etmx_find_used(&caps, &image, &used);
+	image.reg[TRCVISSCTLR] = 1;
+	rig_enable(&image, &used);
+	EXPECT_STREQ("junk=2 last=TRCACATR0\n", rig_ask("violations 0"));
+}
+
+TEST(a_write_needs_the_idle_state_and_someone_to_have_waited_for_it)
+{
+	enable_with("");
+	rig_write(ETM + 0x34, 8);
+	rig_write(ETM + 0x4, 0);
+	rig_write(ETM + 0x34, 8);
+	EXPECT_EQ(0xc, rig_read(ETM + 0x34));
+	EXPECT_EQ(3, rig_read(ETM + 0xc));
+	rig_write(ETM + 0x34, 8);
+	EXPECT_EQ(8, rig_read(ETM + 0x34));
+	EXPECT_STREQ("not-idle=2 last=TRCSYNCPR\n", rig_ask("violations 0"));
+}
+
+TEST(an_absent_register_is_counted)
+{
+	rig_create("a57");
+	rig_read(ETM + 0x2c);
+	EXPECT_STREQ("absent=1 last=0x02c\n", rig_ask("violations 0"));
+}
+
+TEST(power_down_leaves_it_locked_and_full_of_junk)
+{
+	enable_with("");
+	rig_write(ETM + 0x310, 8);
+	rig_write(ETM + 0xfa0, 2);
+	etm_cpu_power_down(board_etm(0));
+	rig_read(ETM + 0x4);
+	run_some_code();
+
+	rig_write(ETM + 0x4, 1);
+	EXPECT_EQ(0, rig_read(ETM + 0x4));
+	EXPECT_EQ(0, rig_read(ETM + 0xfa4));
+	EXPECT_EQ(0x23, rig_read(ETM + 0x314));
+	EXPECT_NE(0x4b0201, rig_read(ETM + 0x80));
+	EXPECT_STREQ("unpowered=1 last=0x004\nlocked=1 last=0x004\n", rig_ask("violations 0"));
+	EXPECT_HAS(rig_ask("stat 0"), " power_downs=1 violations=2\n");
+}
+
+TEST(funnel_ports_and_replicator_filters_gate_the_data)
+{
+	static const struct {
+		u32 ports, filter;
+		bool arrives;
+	} cases[] = { { 0x2, 0x00, false }, { 0x1, 0x02, false }, { 0x1, 0xfd, true } };
+
+	enable_with("");
+	for (enum block block = FUNNEL; block <= ETR; block += 0x1000)
+		rig_unlock(block);
+	rig_write(ETF + 0x28, 2);
+	rig_write(ETF + 0x20, 1);
+	rig_write(ETR + 0x4, 0x10000);
+	rig_write(ETR + 0x20, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		rig_write(FUNNEL, cases[i].ports);
+		rig_write(REPLICATOR, cases[i].filter);
+		run_some_code();
+		EXPECT_EQ(cases[i].arrives, rig_dma_bytes > 0);
+	}
+}
+
+TEST_HARNESS_MAIN

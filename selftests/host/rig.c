@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "rig.h"
+
+#include "model/control.h"
+
+size_t rig_dma_bytes;
+
+uint64_t host_timestamp(void)
+{
+	return 0;
+}
+
+bool host_dma_write(uint64_t address, const void *data, size_t size)
+{
+	rig_dma_bytes += size;
+	return true;
+}
+
+const char *rig_ask(const char *command)
+{
+	char *reply = alloc(8192), *end = reply;
+
+	for (; *command; command++)
+		control_write(*command);
+	control_write('\n');
+	while ((*end = control_read()))
+		end++;
+	return reply;
+}
+
+void rig_write(u32 address, u32 value)
+{
+	board_write(address, value, sizeof(value));
+}
+
+u32 rig_read(u32 address)
+{
+	return board_read(address, sizeof(u32));
+}
+
+void rig_unlock(enum block block)
+{
+	rig_write(block + 0xfb0, 0xc5acce55);
+}
+
+struct etmx_caps rig_create(const char *core)
+{
+	struct etmx_caps caps = {};
+
+	board_create("a53", 1);
+	rig_ask(format("set 0 core %s", core));
+	for (unsigned int n = 0; n < 6; n++)
+		caps.idr[n] = rig_read(ETM + 0x1e0 + 4 * n);
+	etmx_caps_init(&caps, 1);
+	return caps;
+}
+
+void rig_enable(const struct etmx_image *image, const struct etmx_resources *used)
+{
+	enum etmx_reg reg;
+
+	rig_unlock(ETM);
+	rig_write(ETM + 0x300, 0);
+	etmx_for_each_reg(reg, used) {
+		const struct etmx_bank *bank = etmx_bank_of(reg);
+
+		board_write(ETM + bank->offset + (reg - bank->first) * bank->size, image->reg[reg],
+			    bank->size);
+	}
+	rig_write(ETM + 0x40, 0x10);
+	rig_write(ETM + 0x4, 1);
+}

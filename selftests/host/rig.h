@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hardware model on its own, with the test playing both the driver and the CPU. */
+#ifndef SELFTESTS_RIG_H
+#define SELFTESTS_RIG_H
+
+#include "arch/image.h"
+#include "lib/shell.h"
+#include "model/model.h"
+
+enum block { FUNNEL = 0, ETF = 0x1000, REPLICATOR = 0x2000, ETR = 0x3000, ETM = 0x10000 };
+
+/* Board a53 with one CPU, which is made a @core. Returns what that can do. */
+struct etmx_caps rig_create(const char *core);
+/* As the guest's vboard-* commands: "violations 0". */
+const char *rig_ask(const char *command);
+void rig_unlock(enum block block);
+void rig_write(u32 address, u32 value);
+u32 rig_read(u32 address);
+/* Writes the registers that @used says are needed, and enables the unit. */
+void rig_enable(const struct etmx_image *image, const struct etmx_resources *used);
+/* How many bytes the ETR has written. */
+extern size_t rig_dma_bytes;
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The fixture for suites that run on a board. Each case starts from a clean
+ * board with our driver, and fails on any violation or kernel warning.
+ */
+#ifndef SELFTESTS_BOARD_TEST_H
+#define SELFTESTS_BOARD_TEST_H
+
+#include "board.h"
+#include "test.h"
+
+FIXTURE(board)
+{
+	struct baseline baseline;
+};
+
+FIXTURE_SETUP(board)
+{
+	board_prepare(&self->baseline);
+}
+
+FIXTURE_TEARDOWN_PARENT(board)
+{
+	EXPECT_STREQ("", board_finish(&self->baseline));
+}
+
+#define CASE(name) TEST_F_TIMEOUT(board, name, CASE_TIMEOUT)
+
+#define NEEDS_MODEL()	   SKIP_UNLESS(on_model(), "needs the virtual board")
+#define NEEDS_A53()	   SKIP_UNLESS(is_a53(0) && is_a53(1), "needs Cortex-A53s as CPUs 0 and 1")
+#define NEEDS_DEVICE(name) SKIP_UNLESS(has_device(name), "needs " name)
+
+#define FIB_15_CALLS 1973
+
+/* mode with only user code, and the start/stop logic started or stopped. */
+#define USER_STARTED "mode=48000000"
+#define USER_STOPPED "mode=40000000"
+
+#endif

@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <limits.h>
+#include <sched.h>
+#include <sys/klog.h>
+
+#include "board.h"
+
+#define CPU_DIR		"/sys/devices/system/cpu"
+#define SYSLOG_READ_ALL 3
+#define SYSLOG_CLEAR	5
+
+static struct baseline *current;
+
+static int write_path(const char *path, const char *value)
+{
+	int fd __close_fd = open(path, O_WRONLY | O_CLOEXEC);
+	const char *line = format("%s\n", value);
+
+	return fd < 0 || write(fd, line, strlen(line)) < 0 ? errno : 0;
+}
+
+static void write_each(const char *pattern, const char *value)
+{
+	struct strings paths = find_files(pattern);
+
+	list_for_each(path, &paths)
+		write_path(*path, value);
+}
+
+int put(int cpu, const char *file, const char *value)
+{
+	return write_path(format(DEVICES "/etm%d/%s", cpu, file), value);
+}
+
+const char *get(int cpu, const char *file)
+{
+	int fd __close_fd = open(format(DEVICES "/etm%d/%s", cpu, file), O_RDONLY | O_CLOEXEC);
+	char text[4096];
+	ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof(text));
+
+	if (size < 0)
+		return strerrorname_np(errno) ?: "an errno";
+	return format("%.*s", (int)size - (size && text[size - 1] == '\n'), text);
+}
+
+u64 get_number(int cpu, const char *file)
+{
+	u64 number;
+
+	if (parse_number(get(cpu, file), 0, ~0ULL, &number))
+		fail_case("%s: %s", file, error_text());
+	return number;
+}
+
+void put_all(int cpu, const char *format, ...)
+{
+	struct strings writes;
+	va_list args;
+
+	va_start(args, format);
+	writes = split(format_list(format, args), ";");
+	va_end(args);
+	list_for_each(write, &writes) {
+		struct strings sides = split(*write, "=");
+		int error = put(cpu, sides.at[0], sides.at[1]);
+
+		if (error)
+			fail_case("%s: %s: %s", *write, strerror(error), get(cpu, "last_error"));
+	}
+}
+
+const char *all_files(int cpu)
+{
+	static const char *const patterns[] = { "*", "regs/*", "live/*" };
+	const char *dir = format(DEVICES "/etm%d/", cpu), *index = get(cpu, "addr_idx");
+	struct strings lines = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
+		struct strings paths = find_files(format("%s%s", dir, patterns[i]));
+
+		list_for_each(path, &paths)
+			if (!strstr(*path, "last_error"))
+				list_append(&lines, format("%s=%s", *path + strlen(dir),
+							   get(cpu, *path + strlen(dir))));
+	}
+	for (int n = 0; !put(cpu, "addr_idx", format("%x", n)); n++)
+		list_append(&lines, get(cpu, "addr_cmp_view"));
+	put(cpu, "addr_idx", index);
+	return join(&lines, "\n", "\n");
+}
+
+bool on_model(void)
+{
+	return !access("/usr/bin/vboard-stat", X_OK);
+}
+
+bool has_device(const char *name)
+{
+	return !access(format(DEVICES "/%s", name), F_OK);
+}
+
+int cpu_count(void)
+{
+	return (int)sysconf(_SC_NPROCESSORS_CONF);
+}
+
+bool is_a53(int cpu)
+{
+	return same(get(cpu, "mgmt/trcpidr0"), "0x5d");
+}
+
+void set_online(int cpu, bool online)
+{
+	if (write_path(format(CPU_DIR "/cpu%d/online", cpu), online ? "1" : "0"))
+		fail_case("cannot hotplug CPU %d: %m", cpu);
+}
+
+void allow_deep_idle(bool allow)
+{
+	write_each(CPU_DIR "/cpu*/cpuidle/state[1-9]/disable", allow ? "0" : "1");
+	/* A CPU that is already down stays so until it is woken. */
+	for (int cpu = 0; !allow && cpu < cpu_count(); cpu++)
+		get(cpu, "mgmt/trclsr");
+}
+
+u64 model_count(int cpu, const char *counter)
+{
+	return number_after(sh("exec vboard-stat %d", cpu), format("%s=", counter));
+}
+
+u64 model_register(int cpu, const char *name)
+{
+	return number_after(sh("vboard-regs %d", cpu), format("%s=", name));
+}
+
+void keep_to(int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	for (int each = 0; each < cpu_count(); each++)
+		if (cpu == ANY_CPU || cpu == each)
+			CPU_SET(each, &cpus);
+	sched_setaffinity(0, sizeof(cpus), &cpus);
+}
+
+void power_down(int cpu, u64 times)
+{
+	u64 goal = model_count(cpu, "power_downs") + times, now;
+
+	while ((now = model_count(cpu, "power_downs")) < goal) {
+		keep_to(cpu);
+		for (; now < goal; now++)
+			usleep(2000);
+		keep_to(cpu == 0 && cpu_count() > 1);
+	}
+}
+
+void suspend(const char *how)
+{
+	sh("cd /sys/power; echo %s > mem_sleep; echo +2 > /sys/class/rtc/rtc0/wakealarm; echo mem > state",
+	   how);
+}
+
+static bool is_loaded(const char *driver)
+{
+	return !access(format("/sys/bus/amba/drivers/%s", driver), F_OK);
+}
+
+void load_driver(const char *driver)
+{
+	write_each(DEVICES "/*/enable_source", "0");
+	if (is_loaded(OURS) || is_loaded(MAINLINE))
+		sh("/sbin/rmmod %s", is_loaded(OURS) ? OURS : MAINLINE);
+	if (driver)
+		sh("/sbin/modprobe %s", driver);
+	if (driver && current)
+		current->excused |= starts_with(driver, MAINLINE);
+}
+
+void activate_a_sink(void)
+{
+	sh("echo 1 > " DEVICES
+	   "/$(etmctl list -C 0 | awk '/path/ { print $NF; exit }')/enable_sink");
+}
+
+void become(int cpu, const char *core)
+{
+	load_driver(NULL);
+	sh("vboard-set %d core %s", cpu, core);
+	load_driver(OURS);
+}
+
+static u64 total_violations(void)
+{
+	u64 total = 0;
+
+	for (int cpu = 0; on_model() && cpu < cpu_count(); cpu++)
+		total += model_count(cpu, "violations");
+	return total;
+}
+
+static void tidy_board(void)
+{
+	write_each(CPU_DIR "/cpu*/online", "1");
+	write_each(DEVICES "/*/enable_source", "0");
+	write_each(DEVICES "/*/enable_sink", "0");
+	write_each(DEVICES "/tmc_etr*/buffer_size", "0x100000");
+	write_each(DEVICES "/etm*/reset", "1");
+	write_each("/sys/module/coresight_etmx/parameters/program_all", "0");
+	allow_deep_idle(true);
+}
+
+static bool has_parameters(void)
+{
+	return run("cd /sys/module/coresight_etm[4x]*/parameters; grep -v 0 boot_enable pm_save_enable")
+		       .status == 0;
+}
+
+void board_prepare(struct baseline *baseline)
+{
+	char self[PATH_MAX];
+
+	if (!realpath("/proc/self/exe", self))
+		fail_case("cannot find the workloads: %m");
+	*strrchr(self, '/') = '\0';
+	current = baseline;
+	snprintf(baseline->scratch, sizeof(baseline->scratch), "%s", enter_scratch());
+	sh("ln -s %s/workload* %s/bare %s/data .; chmod 755 .; rm -rf /run/etmctl", self, self,
+	   self);
+
+	tidy_board();
+	if (!is_loaded(OURS) || has_parameters())
+		load_driver(OURS);
+	baseline->violations = total_violations();
+	klogctl(SYSLOG_CLEAR, NULL, 0);
+}
+
+const char *board_finish(struct baseline *baseline)
+{
+	static char log[1 << 18];
+
+	run("rm -rf %s; killall -9 workload etmctl", baseline->scratch);
+	for (int cpu = 0; on_model() && cpu < cpu_count(); cpu++)
+		sh("exec vboard-set %d defaults", cpu);
+	tidy_board();
+	if (baseline->excused)
+		return "";
+
+	klogctl(SYSLOG_READ_ALL, log, sizeof(log) - 1);
+	if (strstr(log, "WARNING:") || strstr(log, "BUG:") || strstr(log, "Call trace:"))
+		return escape(log, "");
+	if (total_violations() == baseline->violations)
+		return "";
+	return escape(sh("echo violations; for cpu in $(seq 0 %d); do vboard-violations $cpu; done",
+			 cpu_count() - 1),
+		      "");
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* For the suites that run on a board, real or virtual. */
+#ifndef SELFTESTS_BOARD_H
+#define SELFTESTS_BOARD_H
+
+#include "shell.h"
+
+#define DEVICES	 "/sys/bus/coresight/devices"
+#define OURS	 "coresight-etmx"
+#define MAINLINE "coresight-etm4x"
+
+/* What a case is judged against when it ends. */
+struct baseline {
+	char scratch[64];
+	u64 violations;
+	/* Something that is not ours is known to warn, or to commit violations. */
+	bool excused;
+};
+
+/* Loads our driver if it is not loaded, and undoes what any earlier case did. */
+void board_prepare(struct baseline *baseline);
+/* Returns the violations and kernel warnings since then; "" if none, or if excused. */
+const char *board_finish(struct baseline *baseline);
+/* Afresh, even if it is loaded. @driver may be followed by parameters, or be NULL for none. */
+void load_driver(const char *driver);
+/* Reloads our driver on another of the model's cores. */
+void become(int cpu, const char *core);
+void activate_a_sink(void);
+
+bool on_model(void);
+bool has_device(const char *name);
+int cpu_count(void);
+bool is_a53(int cpu);
+#define ANY_CPU (-1)
+/* Keeps this process, and those that it starts, on @cpu. */
+void keep_to(int cpu);
+void set_online(int cpu, bool online);
+void allow_deep_idle(bool allow);
+/* Sleeps on @cpu until its unit has lost power @times more. Needs the model. */
+void power_down(int cpu, u64 times);
+/* "s2idle" or "deep", for a second. */
+void suspend(const char *how);
+
+/* A file of @cpu's unit, or the name of the errno. */
+const char *get(int cpu, const char *file);
+u64 get_number(int cpu, const char *file);
+/* Returns 0 or the errno. */
+int put(int cpu, const char *file, const char *value);
+/* "file=value; file=value". All must succeed. */
+__printf(2, 3) void put_all(int cpu, const char *format, ...);
+/* Every readable file, at every index. */
+const char *all_files(int cpu);
+
+u64 model_count(int cpu, const char *counter);
+u64 model_register(int cpu, const char *name);
+
+/* In the static workload, which is at ./workload. */
+u64 address_of(const char *function);
+u64 end_of(const char *function);
+/* Traces the workload on @cpu with the staged configuration, and returns its calls. */
+const char *trace(int cpu, const char *arguments);
+void begin_trace(int cpu);
+void run_on(int cpu, const char *arguments);
+const char *end_trace(void);
+/* The last capture, in another format. */
+const char *decoded(const char *format);
+/* Records the workload on any CPU, with @options, and returns its calls. */
+const char *record(const char *options, const char *arguments);
+/* The letters of the step_*() calls in @calls. */
+const char *steps_in(const char *calls);
+
+#endif

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fixture for suites that run on the host: a scratch folder, and $TOP for the checkout. */
+#ifndef SELFTESTS_HOST_TEST_H
+#define SELFTESTS_HOST_TEST_H
+
+#include "test.h"
+
+FIXTURE(host)
+{
+	char scratch[64];
+};
+
+FIXTURE_SETUP(host)
+{
+	if (!getenv("TOP"))
+		fail_case("run this through selftests/run-all");
+	snprintf(self->scratch, sizeof(self->scratch), "%s", enter_scratch());
+	setenv("XDG_CONFIG_HOME", self->scratch, true);
+}
+
+FIXTURE_TEARDOWN_PARENT(host)
+{
+	run("rm -rf %s", self->scratch);
+}
+
+#define CASE(name) TEST_F_TIMEOUT(host, name, CASE_TIMEOUT)
+
+#endif

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tracing the workload, and reading what comes out. */
+#include <elf.h>
+
+#include "board.h"
+
+/* Read here, and not by etmctl's code, so that a fault in that cannot hide itself. */
+static const Elf64_Sym *find_symbol(const char *function)
+{
+	const Elf64_Shdr *sections;
+	const Elf64_Ehdr *header;
+	struct bytes file;
+
+	if (map_file("workload", &file))
+		fail_case("%s", error_text());
+	header = (const void *)file.data;
+	sections = (const void *)(file.data + header->e_shoff);
+	for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
+		const Elf64_Sym *symbols = (const void *)(file.data + table->sh_offset);
+		const char *names = (const char *)file.data + sections[table->sh_link].sh_offset;
+
+		for (size_t i = 0;
+		     table->sh_type == SHT_SYMTAB && i < table->sh_size / sizeof(*symbols); i++)
+			if (same(names + symbols[i].st_name, function))
+				return &symbols[i];
+	}
+	fail_case("the workload has no %s", function);
+}
+
+u64 address_of(const char *function)
+{
+	return find_symbol(function)->st_value;
+}
+
+u64 end_of(const char *function)
+{
+	return address_of(function) + find_symbol(function)->st_size - 4;
+}
+
+/* The case moves off @cpu for the time being, so that its own work does not fill the trace. */
+void begin_trace(int cpu)
+{
+	keep_to(cpu == 0 && cpu_count() > 1);
+	sh("rm -rf capture; etmctl start -C %d", cpu);
+}
+
+void run_on(int cpu, const char *arguments)
+{
+	sh("taskset %x ./workload %s", 1 << cpu, arguments);
+}
+
+const char *decoded(const char *format)
+{
+	return sh("etmctl decode --format %s capture", format);
+}
+
+const char *end_trace(void)
+{
+	sh("etmctl stop -o capture --image workload");
+	keep_to(ANY_CPU);
+	return decoded("calls");
+}
+
+const char *trace(int cpu, const char *arguments)
+{
+	begin_trace(cpu);
+	run_on(cpu, arguments);
+	return end_trace();
+}
+
+const char *record(const char *options, const char *arguments)
+{
+	return sh(
+		"rm -rf capture; etmctl record %s -o capture -- ./workload %s > /dev/null; etmctl decode --format calls capture",
+		options, arguments);
+}
+
+const char *steps_in(const char *calls)
+{
+	struct strings lines = split(calls, "\n"), letters = {};
+
+	list_for_each(line, &lines)
+		if (starts_with(*line, "step_") && strlen(*line) == strlen("step_a"))
+			list_append(&letters, *line + strlen("step_"));
+	return join(&letters, "", "");
+}
