@@ -9,12 +9,10 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-ifeq ($(origin CC),default)
-CC := $(CROSS_COMPILE)gcc
-endif
 
+# CROSS_COMPILE alone is for the module. etmctl needs the board's libraries too.
 ifdef SYSROOT
-CC += --sysroot=$(SYSROOT)
+CC := $(CROSS_COMPILE)gcc --sysroot=$(SYSROOT)
 PKG_CONFIG := PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 	PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(shell $(CC) -dumpmachine)/pkgconfig $(PKG_CONFIG)
 endif

@@ -57,6 +57,12 @@ struct etmx_staged {
 	DECLARE_BITMAP(shows_final, ETMX_NR_REGS);
 };
 
+static inline void etmx_forget_live(struct etmx_staged *staged)
+{
+	bitmap_zero(staged->written_live, ETMX_NR_REGS);
+	bitmap_zero(staged->shows_final, ETMX_NR_REGS);
+}
+
 /**
  * struct etmx_run - all that it takes to program a unit
  * @active:	the image, fixed for as long as the run lasts

@@ -25,8 +25,7 @@ static int build_run(struct etmx_unit *unit)
 static void mark_applied(struct etmx_unit *unit)
 {
 	unit->applied = unit->staged.image;
-	bitmap_zero(unit->staged.written_live, ETMX_NR_REGS);
-	bitmap_zero(unit->staged.shows_final, ETMX_NR_REGS);
+	etmx_forget_live(&unit->staged);
 }
 
 static int begin_run(struct etmx_unit *unit, void *unused)

@@ -95,7 +95,7 @@ static u32 programmed(const struct etmx_image *image, enum etmx_reg first, unsig
 	u32 instances = 0;
 
 	while (count--)
-		instances = instances << 1 | !!image->reg[first + count];
+		instances = instances << 1 | (image->reg[first + count] ? 1 : 0);
 	return instances;
 }
 

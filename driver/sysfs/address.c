@@ -8,6 +8,8 @@
 enum role { ROLE_UNUSED, ROLE_SINGLE, ROLE_RANGE, ROLE_START, ROLE_STOP };
 
 static const char *const role_names[] = { "unused", "single", "range", "start", "stop" };
+static const char *const role_phrases[] = { "unused", "a single address", "one end of a range",
+					    "a start address", "a stop address" };
 static const char *const context_types[] = { "none", "ctxid", "vmid", "all" };
 
 enum range_use { RANGE_INCLUDE, RANGE_EXCLUDE, RANGE_RESOURCE };
@@ -60,9 +62,8 @@ static int check_role(struct etmx_unit *unit, unsigned int n, enum role wanted)
 
 	if (role == ROLE_UNUSED || role == wanted)
 		return 0;
-	return etmx_fail(unit, -EPERM,
-			 "comparator %u is %s%s address; 'echo %x > addr_clear' frees it", n,
-			 role == ROLE_RANGE ? "one end of a " : "a ", role_names[role], n);
+	return etmx_fail(unit, -EPERM, "comparator %u is %s; 'echo %x > addr_clear' frees it", n,
+			 role_phrases[role], n);
 }
 
 static int get_point(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)

@@ -69,8 +69,8 @@ int etmx_set_index(struct etmx_unit *unit, const struct etmx_file *file, u64 val
 		return etmx_fail(unit, file->arg == ETMX_TRANSITION ? -ENOTSUPP : -EINVAL,
 				 "this unit has no %s", etmx_resource_name(file->arg));
 	if (value >= BITS_PER_TYPE(has) || !(has & BIT(value)))
-		return etmx_fail(unit, -EINVAL, "%s takes 0x%lx to 0x%lx on this unit",
-				 file->attr.attr.name, __ffs(has), __fls(has));
+		return etmx_fail(unit, -EINVAL, "%s takes 0x%x to 0x%x on this unit",
+				 file->attr.attr.name, ffs(has) - 1, fls(has) - 1);
 	unit->staged.index[file->arg] = value;
 	return 0;
 }

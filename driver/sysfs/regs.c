@@ -82,6 +82,9 @@ static int store_image(struct etmx_unit *unit, const struct etmx_file *file, con
 		if (*word && parse_assignment(unit, word, &image))
 			return -EINVAL;
 
+	/* Where one image's run ended, or was to resume, says nothing about another's. */
+	if (memcmp(&image, &unit->staged.image, sizeof(image)) != 0)
+		etmx_forget_live(&unit->staged);
 	etmx_for_each_reg(reg, &unit->caps.has)
 		stage_register(&unit->staged, reg, image.reg[reg]);
 	return 0;

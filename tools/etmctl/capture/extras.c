@@ -36,7 +36,7 @@ void extras_write(FILE *file, const struct capture *capture)
 
 static const char *plain_text(const char *value)
 {
-	return escape(format("%s", value), "");
+	return escape(copy(value), "");
 }
 
 static int take_symbol(struct code *code, const char *key, const char *value)

@@ -41,7 +41,7 @@ static int take_pair(void *context, const char *section, const char *key, const 
 		value = strchr(value, '=') + 1;
 	if (value)
 		list_append(&ini->pairs,
-			    (struct pair){ format("%s", section), trimmed(key, strcspn(key, "(")),
+			    (struct pair){ copy(section), trimmed(key, strcspn(key, "(")),
 					   trimmed(value, strcspn(value, ";#")) });
 	return 0;
 }

@@ -112,7 +112,7 @@ static int set_flag(struct arguments *arguments, enum flag flag, const char *val
 /* Takes the option at *@argv, and its value if that is the next word. */
 static int take_option(const struct command *command, char ***argv, struct arguments *arguments)
 {
-	char *value = format("%s", *(*argv)++);
+	char *value = copy(*(*argv)++);
 	const char *word = value[1] == '-' ? strsep(&value, "=") : format("%.2s", value);
 	enum flag flag = find_flag(command, word);
 	enum option_id id = NR_OPTIONS;
@@ -158,7 +158,7 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 	int ret = 0;
 
 	*arguments = (struct arguments){};
-	while (*argv && !ret) {
+	while (*argv && !ret && !arguments->help) {
 		if (options_over || **argv != '-' || !(*argv)[1]) {
 			list_append(&operands, *argv++);
 			options_over |= command->operands == COMMAND_OPERANDS;
@@ -167,12 +167,13 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 			argv++;
 		} else if (same(*argv, "--help") || same(*argv, "-h")) {
 			arguments->help = true;
-			return 0;
 		} else {
 			ret = take_option(command, &argv, arguments);
 		}
 	}
 
+	if (arguments->help)
+		return 0;
 	ret = ret ?: check_operands(command, &operands);
 	if (!ret && arguments->flag[FLAG_PRESET])
 		ret = preset_load(arguments->flag[FLAG_PRESET], &preset);

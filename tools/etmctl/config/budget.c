@@ -47,7 +47,7 @@ unsigned int budget_take_pair(struct budget *budget, enum etmx_resource resource
 {
 	u32 left = unclaimed(budget, resource);
 
-	return claim(budget, resource, left & left >> 1 & EVEN_INSTANCES, 2, by);
+	return claim(budget, resource, left & (left >> 1) & EVEN_INSTANCES, 2, by);
 }
 
 int budget_check(const struct budget *budget)

@@ -13,6 +13,7 @@ struct strings explain(const struct etmx_caps *caps, const struct etmx_image *im
 /* The reasons why @image can never trace. Ours is a driver that @activates images. */
 struct strings why_silent(const struct etmx_caps *caps, const struct etmx_image *image,
 			  bool activates);
+bool can_trace_kernel(const struct etmx_caps *caps, const struct etmx_image *image);
 
 static inline bool is_kernel_address(u64 address)
 {

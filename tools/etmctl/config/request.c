@@ -4,7 +4,7 @@
 /* Returns its place among the bar-separated @words, from 1, or 0. */
 static unsigned int find_word(const char *word, const char *words)
 {
-	char *rest = format("%s", words);
+	char *rest = copy(words);
 
 	for (unsigned int place = 1; rest; place++)
 		if (!strcasecmp(word, strsep(&rest, "|")))
@@ -14,7 +14,7 @@ static unsigned int find_word(const char *word, const char *words)
 
 static int parse_strobe(const struct trace_option *option, struct setting *setting)
 {
-	char *period = format("%s", setting->text);
+	char *period = copy(setting->text);
 	const char *window = strsep(&period, ":");
 
 	if (!period)
@@ -76,7 +76,7 @@ static bool is_repeatable(enum option_id id)
 
 int request_add(struct request *request, const char *name, const char *value)
 {
-	struct setting setting = { .text = value ? format("%s", value) : NULL };
+	struct setting setting = { .text = value ? copy(value) : NULL };
 	struct strings names = {};
 
 	setting.id = option_find(name, &setting.off);

@@ -32,7 +32,7 @@ const struct indexed_file indexed_files[] = {
 
 const char *reg_file_name(enum etmx_reg reg)
 {
-	char *name = format("%s", etmx_reg_name(reg).text);
+	char *name = copy(etmx_reg_name(reg).text);
 
 	for (char *c = name; *c; c++)
 		*c = (char)tolower((u8)*c);

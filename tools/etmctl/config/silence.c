@@ -173,3 +173,12 @@ struct strings why_silent(const struct etmx_caps *caps, const struct etmx_image 
 		list_append(&reasons, "the event that enables it (event_vinst) can never be true");
 	return reasons;
 }
+
+bool can_trace_kernel(const struct etmx_caps *caps, const struct etmx_image *image)
+{
+	u32 kernel = VICTLR_EXCLUDE_EL(caps->kernel_el);
+	struct reach reach = find_reach(caps, image);
+
+	return !(image->reg[TRCVICTLR] & kernel) &&
+	       !why_no_range(&reach, FIELD_GET(VICTLR_EXLEVEL, kernel));
+}

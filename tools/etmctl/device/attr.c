@@ -85,7 +85,7 @@ struct strings attr_links(const char *dir)
 	if (!links)
 		return names;
 	dlist_for_each_data(links, name, char)
-		list_append(&names, format("%s", name));
+		list_append(&names, copy(name));
 	sysfs_close_list(links);
 	return names;
 }

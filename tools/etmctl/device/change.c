@@ -39,8 +39,9 @@ int change_image(struct change *change, const struct unit *unit, const struct et
 		return fail_on(unit, FAILED);
 	if (!afresh && !memcmp(old, image, sizeof(*old)))
 		return 0;
-	list_append(change, (struct undo){ .unit = unit, .image = old });
-	return unit_write_image(unit, image, afresh) ? fail_on(unit, FAILED) : 0;
+	list_append(change,
+		    (struct undo){ .unit = unit, .image = old, .fresh = afresh ? image : NULL });
+	return unit_write_image(unit, image) ? fail_on(unit, FAILED) : 0;
 }
 
 int change_tracing(struct change *change, const struct unit *unit, bool on)
@@ -58,7 +59,7 @@ void change_undo(struct change *change, size_t keep)
 	while (change->count > keep) {
 		const struct undo *undo = &change->at[--change->count];
 
-		if (undo->unit ? unit_write_image(undo->unit, undo->image, false) :
+		if (undo->unit ? unit_write_image(undo->unit, undo->image) :
 				 attr_write(undo->dir, undo->file, undo->value))
 			note("could not undo a change: %s", error_text());
 	}
@@ -73,6 +74,9 @@ int change_finish(struct change *change, int ret)
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(ending_signals); i++)
 		if (sigismember(&pending, ending_signals[i]))
 			ret = fail("interrupted; nothing was changed");
+	list_for_each(step, change)
+		if (!ret && step->fresh)
+			ret = unit_reset_files(step->unit, step->fresh);
 	if (ret)
 		change_undo(change, 0);
 	return ret;

@@ -12,6 +12,8 @@ struct undo {
 	const char *value;
 	const struct unit *unit;
 	const struct etmx_image *image;
+	/* If not NULL, what replaced @image, and is to outlast a reset. */
+	const struct etmx_image *fresh;
 };
 
 struct change {
@@ -22,6 +24,7 @@ struct change {
 /* From here on, the signals that end a program wait until the board is in order again. */
 void change_begin(struct change *change);
 int change_file(struct change *change, const char *dir, const char *file, const char *value);
+/* With @afresh, the unit's other files are reset too, but only once nothing can need undoing. */
 int change_image(struct change *change, const struct unit *unit, const struct etmx_image *image,
 		 bool afresh);
 int change_tracing(struct change *change, const struct unit *unit, bool on);

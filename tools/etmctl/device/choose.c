@@ -29,10 +29,10 @@ int choose_units(const struct board *board, const char *cpus, enum choice choice
 			continue;
 		if (!check_unit(*unit, choice))
 			list_append(chosen, *unit);
-		else if (cpus)
-			return FAILED;
-		else
+		else if (!cpus)
 			note("skipping %s", error_text());
+		else
+			return FAILED;
 	}
 	return chosen->count ? 0 : fail("no CPU can be traced; see 'etmctl doctor'");
 }

@@ -77,7 +77,7 @@ int unit_read_image(const struct unit *unit, struct etmx_image *image)
 	if (!rest)
 		return FAILED;
 	etmx_default_image(&unit->caps, image);
-	while ((value = strsep(&rest, "\n"))) {
+	while ((value = strsep(&rest, "\n")) && *value) {
 		enum etmx_reg reg = etmx_reg_by_name(strsep(&value, "="));
 
 		if (reg == ETMX_NR_REGS || !value ||
@@ -89,7 +89,7 @@ int unit_read_image(const struct unit *unit, struct etmx_image *image)
 	return 0;
 }
 
-static int write_whole_image(const struct unit *unit, const struct etmx_image *image, bool afresh)
+static int write_whole_image(const struct unit *unit, const struct etmx_image *image)
 {
 	struct etmx_image defaults;
 	struct strings words = {};
@@ -100,8 +100,6 @@ static int write_whole_image(const struct unit *unit, const struct etmx_image *i
 		if (image->reg[reg] != defaults.reg[reg] || reg == TRCVICTLR)
 			list_append(&words,
 				    format("%s=0x%llx", etmx_reg_name(reg).text, image->reg[reg]));
-	if (afresh && attr_write(unit->dir, "reset", "1"))
-		return FAILED;
 	return write_or_explain(unit, "image", join(&words, " ", " "));
 }
 
@@ -117,13 +115,21 @@ static int write_indexed_files(const struct unit *unit, const struct etmx_image 
 	return 0;
 }
 
-int unit_write_image(const struct unit *unit, const struct etmx_image *image, bool afresh)
+int unit_reset_files(const struct unit *unit, const struct etmx_image *image)
+{
+	/* For mainline, writing an image begins with a reset anyway. */
+	if (!unit->ours)
+		return 0;
+	return attr_write(unit->dir, "reset", "1") ?: write_whole_image(unit, image);
+}
+
+int unit_write_image(const struct unit *unit, const struct etmx_image *image)
 {
 	struct etmx_resources used;
 	struct etmx_image found;
 	enum etmx_reg reg;
 
-	if (unit->ours ? write_whole_image(unit, image, afresh) : write_indexed_files(unit, image))
+	if (unit->ours ? write_whole_image(unit, image) : write_indexed_files(unit, image))
 		return FAILED;
 	if (unit_read_image(unit, &found))
 		return FAILED;

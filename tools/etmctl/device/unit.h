@@ -11,8 +11,10 @@ bool unit_is_tracing(const struct unit *unit);
 int unit_set_tracing(const struct unit *unit, bool on);
 
 int unit_read_image(const struct unit *unit, struct etmx_image *image);
-/* Writes @image and reads it back. With @afresh, comparators that files had taken are freed too. */
-int unit_write_image(const struct unit *unit, const struct etmx_image *image, bool afresh);
+/* Writes @image and reads it back. */
+int unit_write_image(const struct unit *unit, const struct etmx_image *image);
+/* Resets what files keep outside the registers, such as indexes. @image is already in place. */
+int unit_reset_files(const struct unit *unit, const struct etmx_image *image);
 /* What mainline's driver must be given for @image, since it does not activate one itself. */
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image);
 void unit_warn_if_silent(const struct unit *unit, const struct etmx_image *image);

@@ -27,13 +27,20 @@ static int by_address(const void *left, const void *right)
 	return (int)strspn(b->name, "_") - (int)strspn(a->name, "_") ?: strcmp(b->name, a->name);
 }
 
+static bool is_sorted(const struct code *code)
+{
+	for (size_t i = 1; i < code->symbols.count; i++)
+		if (by_address(&code->symbols.at[i - 1], &code->symbols.at[i]) > 0)
+			return false;
+	return true;
+}
+
 void code_index(struct code *code)
 {
 	u64 next = ~0ULL;
 
-	if (!code->symbols.count)
-		return;
-	qsort(code->symbols.at, code->symbols.count, sizeof(*code->symbols.at), by_address);
+	if (!is_sorted(code))
+		qsort(code->symbols.at, code->symbols.count, sizeof(*code->symbols.at), by_address);
 	for (size_t i = code->symbols.count; i--;) {
 		struct symbol *symbol = &code->symbols.at[i];
 

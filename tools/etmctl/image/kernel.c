@@ -27,7 +27,7 @@ static void add_symbol(struct code *code, const char *line)
 
 	if (strlen(rest) < 4 || !strchr("tTwW", rest[1]) || rest[3] == '$' || rest[3] == '.')
 		return;
-	rest = format("%s", rest + 3);
+	rest = copy(rest + 3);
 	line = strsep(&rest, "\t\n");
 	module = rest && *rest == '[' ? strsep(&rest, "]") + 1 : "kernel";
 	list_append(&code->symbols, (struct symbol){ address, 0, line, module });

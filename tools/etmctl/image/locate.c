@@ -90,7 +90,7 @@ static int find_in_file(struct scope *scope, const char *name, const char *file,
 static int find_in_module(struct scope *scope, const char *name, const char *file,
 			  struct point *point)
 {
-	char *module = format("%s", file);
+	char *module = copy(file);
 	int found;
 
 	for (char *dash = module; (dash = strchr(dash, '-'));)
@@ -164,7 +164,7 @@ static int locate_one(struct setting *setting, struct scope *scope)
 {
 	enum option_kind kind = trace_options[setting->id].kind;
 	struct location *location = &setting->location;
-	char *file = format("%s", setting->text);
+	char *file = copy(setting->text);
 	char *end = strsep(&file, "@");
 	char *start = strsep(&end, "-");
 	struct point low, high;

@@ -16,14 +16,23 @@ static u64 branch_target(u64 address, u32 insn, unsigned int low, unsigned int w
 	return address + ((words ^ sign) - sign) * INSTRUCTION_SIZE;
 }
 
-static enum flow classify(const struct code *code, u64 address, u64 *target)
+static u32 word_at(const struct code *code, u64 address)
 {
 	struct bytes bytes = code_at(code, address);
-	u32 insn = 0;
+	u32 word = 0;
 
-	if (bytes.size >= sizeof(insn))
-		memcpy(&insn, bytes.data, sizeof(insn));
+	if (bytes.size >= sizeof(word))
+		memcpy(&word, bytes.data, sizeof(word));
+	return word;
+}
 
+static enum flow classify(const struct code *code, u64 address, u64 *target)
+{
+	u32 insn = word_at(code, address);
+
+	/* ftrace keeps a pointer before each kernel function; its top half is no instruction. */
+	if (address % sizeof(u64) == 0 && word_at(code, address + sizeof(insn)) >> 16 == 0xffff)
+		return GOES_ON;
 	if ((insn & 0xfffff000) == 0xd65f0000) /* RET, RETAA, RETAB */
 		return RETURNS;
 	/* BR x16 or x17. Compilers keep those for tail calls, and others for jump tables. */

@@ -62,8 +62,8 @@ static int hotter_first(const void *left, const void *right)
 static void end(struct consumer *self)
 {
 	struct summary *summary = (struct summary *)self;
-	size_t count = summary->code->symbols.count;
-	const struct tally *hottest = summary->functions;
+	struct tally *hottest = summary->functions;
+	size_t count = 0;
 
 	printf("%s: %llu instructions, %llu calls", source_title(summary->source),
 	       summary->total.instructions, summary->total.calls);
@@ -71,8 +71,11 @@ static void end(struct consumer *self)
 		printf(", %llu power-downs survived", summary->source->power_downs);
 	putchar('\n');
 
-	qsort(summary->functions, count, sizeof(*summary->functions), hotter_first);
-	for (size_t i = 0; i < min_t(size_t, count, HOTTEST) && hottest[i].name; i++) {
+	for (size_t i = 0; i < summary->code->symbols.count; i++)
+		if (hottest[i].name)
+			hottest[count++] = hottest[i];
+	qsort(hottest, count, sizeof(*hottest), hotter_first);
+	for (size_t i = 0; i < min_t(size_t, count, HOTTEST); i++) {
 		if (i == 0)
 			printf("  %12s %9s  %s\n", "instructions", "calls", "function");
 		printf("  %12llu %9llu  %s\n", hottest[i].instructions, hottest[i].calls,

@@ -37,7 +37,7 @@ static const char *unquote(const char *value)
 /* A line may also be written as on the command line: `--range main`. */
 static int take_line(void *context, const char *section, const char *key, const char *value)
 {
-	char *rest = format("%s", key + strspn(key, "-"));
+	char *rest = copy(key + strspn(key, "-"));
 	char *name = strsep(&rest, " \t");
 	struct preset *preset = context;
 
@@ -54,7 +54,7 @@ static int take_line(void *context, const char *section, const char *key, const 
 
 	if (!same(name, "description"))
 		return request_add(&preset->request, name, value);
-	preset->description = format("%s", value ?: "");
+	preset->description = copy(value ?: "");
 	return 0;
 }
 

@@ -26,8 +26,7 @@ static void load_program(struct child *child)
 	struct mappings all = mappings_of(child->pid), own = {};
 	char path[PATH_MAX] = "";
 
-	child->path = realpath(format("/proc/%d/exe", child->pid), path) ? format("%s", path) :
-									   child->name;
+	child->path = realpath(format("/proc/%d/exe", child->pid), path) ? copy(path) : child->name;
 	list_for_each(mapping, &all)
 		if (same(mapping->path, child->path))
 			list_append(&own, *mapping);

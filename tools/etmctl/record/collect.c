@@ -2,6 +2,7 @@
 /* Gathers what decoding will need. */
 #include <fcntl.h>
 
+#include "config/explain.h"
 #include "session.h"
 
 #define OSLSR_LOCKED BIT(1)
@@ -52,7 +53,8 @@ static int describe_cpu(struct traced_cpu *cpu)
 	list_append(&source->registers, (struct named_value){ "TRCCONFIGR", config });
 
 	/* With writes pending, the staged points may not be the ones in force. */
-	if (!attr_number_or(unit->dir, "pending", 0)) {
+	cpu->pending = attr_number_or(unit->dir, "pending", 0);
+	if (!cpu->pending) {
 		u32 points = cpu->image.reg[TRCVISSCTLR];
 
 		add_points(&source->stops, &cpu->image, FIELD_GET(VISSCTLR_STOP, points));
@@ -77,7 +79,7 @@ int session_describe(struct session *session)
 static bool session_traces_kernel(const struct session *session)
 {
 	list_for_each(cpu, session)
-		if (!(cpu->image.reg[TRCVICTLR] & VICTLR_EXCLUDE_EL(cpu->unit->caps.kernel_el)))
+		if (cpu->pending || can_trace_kernel(&cpu->unit->caps, &cpu->image))
 			return true;
 	return false;
 }

@@ -82,8 +82,8 @@ static int apply_images(struct recording *recording)
 	return 0;
 }
 
-/* Returns a file that, while it is open, keeps every CPU out of deep idle; or -1. */
-static int hold_off_idle(const struct session *session)
+/* It lasts while the file is open, which is until etmctl exits. */
+static void hold_off_idle(const struct session *session)
 {
 	const __s32 no_latency = 0;
 	bool at_risk = false;
@@ -92,14 +92,13 @@ static int hold_off_idle(const struct session *session)
 	list_for_each(cpu, session)
 		at_risk |= why_at_risk(cpu->unit) != NULL;
 	if (!at_risk)
-		return -1;
+		return;
 
 	fd = open("/dev/cpu_dma_latency", O_WRONLY | O_CLOEXEC);
 	if (fd < 0 || write(fd, &no_latency, sizeof(no_latency)) < 0)
 		note("warning: a power-down will end the trace, and deep idle cannot be held off: %m");
 	else
 		note("keeping the CPUs out of deep idle, because the driver would not survive a power-down");
-	return fd;
 }
 
 static int pin_to_traced_cpus(const struct recording *recording)
@@ -120,13 +119,13 @@ static int trace_child(struct recording *recording)
 	struct session *session = &recording->session;
 	struct child *child = &recording->child;
 	struct mappings mappings = mappings_of(child->pid);
-	int latency __close_fd = hold_off_idle(session);
 	struct capture capture = {};
 	struct sideband sideband;
 	const char *ending;
 
 	list_append(&capture.threads, tid ? tid->number : (u64)child->pid);
 	sideband_open(&sideband, child->pid);
+	hold_off_idle(session);
 	if (apply_images(recording) ||
 	    session_start(session, &job->sink, !job->cpus, &recording->change) ||
 	    session_describe(session) || pin_to_traced_cpus(recording))

@@ -17,6 +17,7 @@ struct traced_cpu {
 	struct request words;
 	/* Filled in by session_describe(). */
 	struct etmx_image image;
+	bool pending;
 	struct trace_source source;
 };
 

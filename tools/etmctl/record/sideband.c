@@ -54,7 +54,7 @@ static void take_record(const struct perf_event_header *header, struct numbers *
 		list_append(threads, ((const struct fork_record *)header)->tid);
 	else if (header->type == PERF_RECORD_MMAP)
 		list_append(mappings, (struct mapping){ map->address, map->size, map->offset,
-							format("%s", map->path) });
+							copy(map->path) });
 }
 
 void sideband_read(const struct sideband *sideband, struct numbers *threads,

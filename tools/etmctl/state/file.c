@@ -10,7 +10,7 @@
 /* Undoes escape(). */
 static const char *unescape(const char *text)
 {
-	char *plain = format("%s", text), *end = plain;
+	char *plain = copy(text), *end = plain;
 
 	for (; *text; text++) {
 		if (text[0] == '\\' && text[1] == 'x' && text[2] && text[3]) {
@@ -107,13 +107,13 @@ static int take_cpu_line(struct cpu_state *cpu, const char *key, const char *val
 		return take_live(cpu, key + strlen(LIVE_PREFIX), value);
 
 	if (!strcasecmp(key, "option")) {
-		char *rest = format("%s", unescape(value));
+		char *rest = copy(unescape(value));
 		const char *name = strsep(&rest, " ");
 
 		return request_add(&cpu->request, name, rest);
 	}
 	if (!strcasecmp(key, "tracing_into")) {
-		cpu->sink = format("%s", value);
+		cpu->sink = copy(value);
 		return 0;
 	}
 	if (strncasecmp(key, "trcidr", 6) != 0 || parse_number(key + 6, 0, STATE_IDRS - 1, &n))
@@ -136,7 +136,7 @@ static int take_sink_line(struct sink_state *sink, const char *key, const char *
 static int take_header_line(struct reader *reader, const char *key, const char *value)
 {
 	if (!strcasecmp(key, "boot_id"))
-		reader->state->boot_id = format("%s", value);
+		reader->state->boot_id = copy(value);
 	else if (strcasecmp(key, "version") != 0)
 		return fail("the header has no '%s'", key);
 	else if (parse_number(value, 1, STATE_VERSION, &reader->version))
@@ -165,7 +165,7 @@ static int take_line(void *context, const char *section, const char *key, const 
 	u64 count;
 
 	if (is_new)
-		reader->section = format("%s", section);
+		reader->section = copy(section);
 	if (value && !strcasecmp(section, "etmctl state"))
 		return take_header_line(reader, key, value);
 	if (!reader->version)

@@ -5,10 +5,12 @@
 
 #define FIRST_CAPACITY 8
 
-static struct block {
+struct block {
 	struct block *next;
 	max_align_t data[];
-} * blocks;
+};
+
+static struct block *blocks;
 
 void *alloc(size_t size)
 {

@@ -13,7 +13,7 @@ struct strings find_files(const char *pattern)
 
 	glob(pattern, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		list_append(&paths, format("%s", found.gl_pathv[i]));
+		list_append(&paths, copy(found.gl_pathv[i]));
 	globfree(&found);
 	return paths;
 }

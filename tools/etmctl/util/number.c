@@ -38,7 +38,7 @@ int parse_size(const char *text, u64 least, u64 most, u64 *size)
 
 int parse_cpus(const char *text, struct numbers *cpus)
 {
-	char *rest = format("%s", text), *last;
+	char *rest = copy(text), *last;
 
 	while ((last = strsep(&rest, ","))) {
 		const char *first = strsep(&last, "-");

@@ -5,6 +5,13 @@
 
 #define MAX_COMPARED 63
 
+char *copy(const char *text)
+{
+	size_t size = strlen(text) + 1;
+
+	return memcpy(alloc(size), text, size);
+}
+
 char *format_list(const char *format, va_list args)
 {
 	int error = errno;

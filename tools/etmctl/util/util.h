@@ -47,8 +47,8 @@ void *list_grow(void *items, size_t count, size_t size);
 		typeof(*(list)->at) added = __VA_ARGS__; \
 		*list_add(list) = added;                 \
 	} while (0)
-#define list_for_each(item, list)                                                               \
-	for (typeof(*(list)->at) *item = (list)->at; item && item < (list)->at + (list)->count; \
+#define list_for_each(item, list)                                                                 \
+	for (typeof((list)->at + 0) item = (list)->at; item && item < (list)->at + (list)->count; \
 	     item++)
 
 struct strings {
@@ -64,6 +64,7 @@ struct numbers {
 bool numbers_have(const struct numbers *numbers, u64 number);
 
 /* Text. */
+char *copy(const char *text);
 __printf(1, 2) char *format(const char *format, ...);
 __printf(1, 0) char *format_list(const char *format, va_list args);
 const char *join(const struct strings *strings, const char *separator, const char *last_separator);

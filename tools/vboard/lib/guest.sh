@@ -35,14 +35,19 @@ userland_dir() {
 	downloaded userland "downloading busybox, perf and libraries for arm64" download_userland
 }
 
-# Runs the project's make for the guest. Objects are kept per checkout, so rebuilds are quick.
+# Kept for each checkout, so that rebuilds are quick.
+guest_objects_dir() {
+	cached objects "$TOP $(kernel_dir) $(userland_dir)" "building for arm64 from scratch" true
+}
+
+# Runs the project's make for the guest.
 guest_make() {
 	local kernel sysroot kernel_tools objects
 
 	kernel=$(kernel_dir)
 	sysroot=$(userland_dir)/sysroot
 	kernel_tools=$(kernel_tools_dir)
-	objects=$(cached objects "$TOP $kernel $sysroot" "building for arm64 from scratch" true)
+	objects=$(guest_objects_dir)
 	env -u MAKEFLAGS -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS \
 		make -C "$TOP" --no-print-directory -j"$(nproc)" O="$objects" ARCH=arm64 \
 		CROSS_COMPILE=aarch64-linux-gnu- SYSROOT="$sysroot" KDIR="$kernel/build" \

@@ -45,12 +45,18 @@ build_qemu() {
 	cp build/qemu-system-aarch64 "$1/"
 }
 
-qemu_dir() {
-	local QEMU_SOURCE QEMU_TREE
+qemu_tree_dir() {
+	local QEMU_SOURCE
 
 	QEMU_SOURCE=$(qemu_source_dir)
-	QEMU_TREE=$(cached qemu-tree "$QEMU_SOURCE $(declare -f configure_qemu)
-		$(key_of_files tools/vboard/qemu/{hooks.patch,devices.mak})" "patching QEMU" patch_qemu)
+	cached qemu-tree "$QEMU_SOURCE $(declare -f configure_qemu)
+		$(key_of_files tools/vboard/qemu/{hooks.patch,devices.mak})" "patching QEMU" patch_qemu
+}
+
+qemu_dir() {
+	local QEMU_TREE
+
+	QEMU_TREE=$(qemu_tree_dir)
 	cached qemu "$QEMU_TREE $(key_of_files tools/vboard/{model,qemu})" \
 		"building QEMU with the hardware model (minutes, the first time)" build_qemu
 }

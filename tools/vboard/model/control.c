@@ -54,6 +54,8 @@ static void print_violations(FILE *out, const struct etm *etm)
 
 static void print_registers(FILE *out, const struct etm *etm, bool only_needed)
 {
+	const uint32_t *regs = only_needed ? etm->at_enable : etm->regs;
+
 	if (!only_needed)
 		fprintf(out, "TRCPRGCTLR=0x%x\nTRCPDCR=0x%x\nTRCCLAIMCLR=0x%x\n",
 			etm_reg(etm, PRGCTLR), etm_reg(etm, PDCR), etm->component.claim);
@@ -63,12 +65,13 @@ static void print_registers(FILE *out, const struct etm *etm, bool only_needed)
 
 		for (unsigned int n = bank->first; n < bank->end; n++) {
 			uint32_t offset = bank->offset + n * bank->size;
+			uint64_t value = 0;
 
 			if (only_needed && !etm->needed[offset / 4])
 				continue;
 			print_name(out, etm, offset);
-			fprintf(out, "=0x%" PRIx64 "\n",
-				bank->size == 8 ? etm_reg64(etm, offset) : etm_reg(etm, offset));
+			memcpy(&value, &regs[offset / 4], bank->size);
+			fprintf(out, "=0x%" PRIx64 "\n", value);
 		}
 	}
 }

@@ -252,6 +252,7 @@ void etm_check_programming(struct etm *etm)
 {
 	uint32_t sync, id, ranges;
 
+	memcpy(etm->at_enable, etm->regs, sizeof(etm->regs));
 	memset(etm->used, 0, sizeof(etm->used));
 	memset(etm->needed, 0, sizeof(etm->needed));
 	etm->used_comparators = 0;

@@ -209,7 +209,7 @@ static bool step_filters(struct etm *etm, const struct signals *signals)
 	if (signals->group[GROUP_ADDRESSES] & points)
 		*control |= VICTLR_STARTED;
 	started = *control & VICTLR_STARTED;
-	if (signals->group[GROUP_ADDRESSES] & points >> 16)
+	if (signals->group[GROUP_ADDRESSES] & bits(points, 31, 16))
 		*control &= ~VICTLR_STARTED;
 
 	return started && !bit(*control, 20 + etm->flow.context.el) &&

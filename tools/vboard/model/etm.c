@@ -231,18 +231,22 @@ uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size)
 {
 	uint64_t value = 0;
 
-	if (begin_access(etm, offset))
-		for (unsigned int i = 0; i < size; i += 4)
-			value |= (uint64_t)read_word(etm, offset + i) << 8 * i;
+	if (begin_access(etm, offset)) {
+		value = read_word(etm, offset);
+		if (size == sizeof(value))
+			value |= (uint64_t)read_word(etm, offset + 4) << 32;
+	}
 	pthread_mutex_unlock(&etm->lock);
 	return value;
 }
 
 void etm_write(struct etm *etm, uint32_t offset, uint64_t value, unsigned int size)
 {
-	if (begin_access(etm, offset))
-		for (unsigned int i = 0; i < size; i += 4)
-			write_word(etm, offset + i, value >> 8 * i);
+	if (begin_access(etm, offset)) {
+		write_word(etm, offset, value);
+		if (size == sizeof(value))
+			write_word(etm, offset + 4, value >> 32);
+	}
 	pthread_mutex_unlock(&etm->lock);
 }
 

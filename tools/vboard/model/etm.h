@@ -189,6 +189,7 @@ struct etm {
 	bool has_triggers;
 	bool checking;
 	bool needed[ETM_REGISTERS_END / 4];
+	uint32_t at_enable[ETM_REGISTERS_END / 4];
 
 	struct etm_flow flow;
 	struct encoder encoder;
