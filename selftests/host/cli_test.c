@@ -90,6 +90,10 @@ CASE(a_mistake_in_a_preset_names_the_file_and_line)
 	write_file("a.preset", "description = Mine\n\ntimestmaps\n");
 	EXPECT_REFUSAL(1, "./a.preset:3: there is no option 'timestmaps'; did you mean timestamps?",
 		       PLAN "--preset ./a.preset");
+	write_file("cr.preset", "description = Mine\ruser\r");
+	EXPECT_REFUSAL(1, "cr.preset:1: lines end in CR alone", PLAN "--preset ./cr.preset");
+	write_file("empty.preset", "");
+	EXPECT_REFUSAL(1, "empty.preset has no settings in it", PLAN "--preset ./empty.preset");
 	write_file("b.preset", "user\r\nsync = lots\r\n");
 	EXPECT_REFUSAL(1, "./b.preset:2: --sync: 'lots' is not a number",
 		       PLAN "--preset ./b.preset");

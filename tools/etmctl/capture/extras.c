@@ -55,24 +55,24 @@ static int take_source_line(struct trace_source *source, const char *key, const 
 {
 	u64 number;
 
-	if (same(key, "event")) {
+	if (!strcasecmp(key, "event")) {
 		list_append(&source->events, plain_text(value));
 		return 0;
 	}
 	if (parse_number(value, 0, ~0ULL, &number))
 		return FAILED;
 
-	if (same(key, "cpu")) {
+	if (!strcasecmp(key, "cpu")) {
 		source->has_cpu = true;
 		source->cpu = number;
-	} else if (same(key, "power_downs")) {
+	} else if (!strcasecmp(key, "power_downs")) {
 		source->has_power_downs = true;
 		source->power_downs = number;
-	} else if (same(key, "power_losses")) {
+	} else if (!strcasecmp(key, "power_losses")) {
 		source->power_losses = number;
-	} else if (same(key, "start")) {
+	} else if (!strcasecmp(key, "start")) {
 		list_append(&source->starts, number);
-	} else if (same(key, "stop")) {
+	} else if (!strcasecmp(key, "stop")) {
 		list_append(&source->stops, number);
 	} else {
 		return fail("'%s' is not a key of this format", key);
@@ -89,9 +89,9 @@ static int take_line(void *context, const char *section, const char *key, const 
 		return fail("expected NAME=VALUE");
 	if (!strcasecmp(section, "symbols"))
 		return take_symbol(&capture->code, key, value);
-	if (!strcasecmp(section, "etmctl") && same(key, "thread"))
+	if (!strcasecmp(section, "etmctl") && !strcasecmp(key, "thread"))
 		return parse_number(value, 0, ~0U, list_add(&capture->threads));
-	if (!strcasecmp(section, "etmctl") && same(key, "version"))
+	if (!strcasecmp(section, "etmctl") && !strcasecmp(key, "version"))
 		return parse_number(value, 1, CAPTURE_VERSION, &version) ?
 			       fail("this capture has format %s; use a newer etmctl", value) :
 			       0;

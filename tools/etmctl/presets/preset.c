@@ -25,15 +25,6 @@ static struct strings folders(void)
 	return paths;
 }
 
-static const char *unquote(const char *value)
-{
-	size_t length = strlen(value);
-
-	if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0])
-		return format("%.*s", (int)length - 2, value + 1);
-	return value;
-}
-
 /* A line may also be written as on the command line: `--range main`. */
 static int take_line(void *context, const char *section, const char *key, const char *value)
 {
@@ -45,12 +36,10 @@ static int take_line(void *context, const char *section, const char *key, const 
 		return fail("a preset has no sections; remove the line [%s] above", section);
 	if (rest) {
 		rest += strspn(rest, " \t");
-		value = value ? format("%s:%s", rest, value) : rest;
+		value = value ? format("%s:%s", rest, value) : unquote(rest);
 	}
 	for (char *c = name; *c; c++)
 		*c = (char)(*c == '_' ? '-' : tolower((u8)*c));
-	if (value)
-		value = unquote(value);
 
 	if (!same(name, "description"))
 		return request_add(&preset->request, name, value);

@@ -11,18 +11,25 @@ struct reader {
 	ini_fn *handler;
 	void *context;
 	int line;
+	bool has_pairs;
 	int ret;
 };
 
 static char *read_line(char *line, int size, void *data)
 {
 	struct reader *reader = data;
+	const char *line_end;
 
 	if (reader->ret || !fgets(line, size, reader->file))
 		return NULL;
 	reader->line++;
 	if (!strchr(line, '\n') && !feof(reader->file)) {
 		reader->ret = fail("the line is too long, or is not text; save the file as UTF-8");
+		return NULL;
+	}
+	line_end = line + strcspn(line, "\r");
+	if (line_end[strspn(line_end, "\r\n")]) {
+		reader->ret = fail("lines end in CR alone; save the file with LF or CRLF");
 		return NULL;
 	}
 	return line;
@@ -32,7 +39,8 @@ static int take_pair(void *data, const char *section, const char *key, const cha
 {
 	struct reader *reader = data;
 
-	reader->ret = reader->handler(reader->context, section, key, value);
+	reader->has_pairs = true;
+	reader->ret = reader->handler(reader->context, section, key, value ? unquote(value) : NULL);
 	return !reader->ret;
 }
 
@@ -52,6 +60,8 @@ int read_ini_stream(FILE *file, const char *name, ini_fn *handler, void *context
 		return fail("cannot read %s: %m", name);
 	if (bad_line && !reader.ret)
 		reader.ret = fail("expected [section] or name = value");
+	if (!reader.has_pairs && !reader.ret)
+		return fail("%s has no settings in it; was it saved whole?", name);
 	return reader.ret ? fail_in(FAILED, format("%s:%d", name, reader.line)) : 0;
 }
 

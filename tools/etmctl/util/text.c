@@ -108,3 +108,12 @@ const char *suggest(const char *wrong, const struct strings *names, const char *
 	}
 	return nearest ? format("; did you mean %s%s?", prefix, nearest) : "";
 }
+
+const char *unquote(const char *text)
+{
+	size_t length = strlen(text);
+
+	if (length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0])
+		return format("%.*s", (int)length - 2, text + 1);
+	return text;
+}

@@ -68,6 +68,8 @@ char *copy(const char *text);
 __printf(1, 2) char *format(const char *format, ...);
 __printf(1, 0) char *format_list(const char *format, va_list args);
 const char *join(const struct strings *strings, const char *separator, const char *last_separator);
+/* Without the quotes around it, if it has any. */
+const char *unquote(const char *text);
 /* Writes control characters, and those in @also, as \xNN. */
 const char *escape(const char *text, const char *also);
 /* "; did you mean ...?" for the nearest of @names, or "" if none is near. */
