@@ -19,10 +19,12 @@ CASE(every_preset_traces)
 
 	EXPECT_LE(6, names.count);
 	list_for_each(name, &names) {
-		sh("etmctl set --preset %s", *name);
-		sh("rm -rf capture; etmctl record -C 0 -o capture -- ./workload spin %d",
-		   same(*name, "autofdo") ? 400000 : 1);
-		EXPECT_LT(0, number_after(decoded("summary"), "): "))
+		/* A short run could fall wholly between two of autofdo's samples. */
+		const char *options = format("-C 0 --preset %s %s", *name,
+					     same(*name, "autofdo") ? "--strobe 500:4" : "");
+
+		EXPECT_LT(10, count_lines(record(options, "spin 100"),
+					  same(*name, "kernel") ? "handle_mm_fault" : "filler"))
 		TH_LOG("%s", *name);
 	}
 }
