@@ -99,6 +99,7 @@ CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)
 	boot("--cpus 8",
 	     format("record() { name=$1; shift; etmctl record -o $name \"$@\" -- " IN_GUEST
 		    "/bare; }\n"
+		    "etmctl record --user -o far -- " IN_GUEST "/workload-pie fib 1\n"
 		    "record plain -C 7 --user; record stack -C 4 --user --return-stack --sync 256\n"
 		    "record broadcast -C 5 --user --branch-broadcast; record all -C 6 --timestamps --cycles=4\n%s",
 		    perf_flow("tmc_etr0")));
@@ -113,9 +114,8 @@ CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)
 		TH_LOG("%s", *name);
 	}
 
-	sh("for name in plain all; do trc_pkt_lister -ss_dir $name -decode -logfilename $name.txt > /dev/null; done");
-	kinds = sh(
-		"cat plain.txt all.txt | grep -oE '\\b(I|OCSD_GEN_TRC_ELEM)_[A-Z0-9_]+' | sort -u");
+	sh("for name in plain all far; do trc_pkt_lister -ss_dir $name -decode -logfilename $name.txt > /dev/null; done");
+	kinds = sh("cat *.txt | grep -oE '\\b(I|OCSD_GEN_TRC_ELEM)_[A-Z0-9_]+' | sort -u");
 	for (size_t i = 0; i < ARRAY_SIZE(packets); i++) {
 		EXPECT_EQ(1, count_lines(kinds, packets[i]))
 		TH_LOG("%s", packets[i]);

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <sys/klog.h>
+#include <sys/stat.h>
 
 #include "board.h"
 
@@ -212,10 +213,21 @@ static void tidy_board(void)
 	allow_deep_idle(true);
 }
 
-static bool has_parameters(void)
+static bool has_parameter(const char *name)
 {
-	return run("cd /sys/module/coresight_etm[4x]*/parameters; grep -v 0 boot_enable pm_save_enable")
-		       .status == 0;
+	FILE *file __close_file = fopen(format("/sys/module/coresight_etmx/parameters/%s", name),
+					"re");
+
+	return file && fgetc(file) != '0';
+}
+
+static void link_here(const char *dir)
+{
+	static const char *const names[] = { "workload", "workload-pie", "bare", "data" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (symlink(format("%s/%s", dir, names[i]), names[i]))
+			fail_case("cannot link to %s: %m", names[i]);
 }
 
 void board_prepare(struct baseline *baseline)
@@ -227,11 +239,11 @@ void board_prepare(struct baseline *baseline)
 	*strrchr(self, '/') = '\0';
 	current = baseline;
 	snprintf(baseline->scratch, sizeof(baseline->scratch), "%s", enter_scratch());
-	sh("ln -s %s/workload* %s/bare %s/data .; chmod 755 .; rm -rf /run/etmctl", self, self,
-	   self);
+	chmod(".", 0755);
+	link_here(self);
 
 	tidy_board();
-	if (!is_loaded(OURS) || has_parameters())
+	if (!is_loaded(OURS) || has_parameter("boot_enable") || has_parameter("pm_save_enable"))
 		load_driver(OURS);
 	baseline->violations = total_violations();
 	klogctl(SYSLOG_CLEAR, NULL, 0);
@@ -241,7 +253,7 @@ const char *board_finish(struct baseline *baseline)
 {
 	static char log[1 << 18];
 
-	run("rm -rf %s; killall -9 workload etmctl", baseline->scratch);
+	run("rm -rf %s /run/etmctl; exec killall -9 workload", baseline->scratch);
 	for (int cpu = 0; on_model() && cpu < cpu_count(); cpu++)
 		sh("exec vboard-set %d defaults", cpu);
 	tidy_board();
