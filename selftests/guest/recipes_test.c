@@ -100,10 +100,10 @@ CASE(strobing)
 	u64 all;
 
 	put_all(0, USER_STARTED);
-	trace(0, "spin 2500");
+	trace(0, "spin 6000");
 	all = instructions();
 	follow_recipe("strobe");
-	trace(0, "spin 2500");
+	trace(0, "spin 6000");
 	EXPECT_LT(all / 20, instructions());
 	EXPECT_GT(all / 5, instructions());
 }
