@@ -4,12 +4,9 @@
 #define EVENT_FIELDS (EVENT_PAIR | EVENT_NUMBER)
 #define TWO_EVENTS   (EVENT_FIELDS | EVENT_FIELDS << 8)
 
-#define REG(reg, ...)                  \
-	{                              \
-#reg, reg, __VA_ARGS__ \
-	}
-
 /* clang-format off */
+#define REG(reg, ...) { #reg, reg, __VA_ARGS__ }
+
 static const struct etmx_bank banks[] = {
 	/*		count	offset	size	resource		fields */
 	REG(TRCPROCSELR,    1,	0x008,	4,	ETMX_PE_SELECT,		GENMASK(4, 0)),

@@ -104,8 +104,8 @@ static void write_checked_script(const char *options)
 
 static void print_set_time(const char *options)
 {
-	const char *commands[] = { "sh bare-lines", "sh checked",
-				   format("etmctl set %s", options) };
+	const char *commands[3] = { "sh bare-lines", "sh checked",
+				    format("etmctl set %s", options) };
 	double times[ARRAY_SIZE(commands)][ROUNDS];
 
 	sh("etmctl reset; etmctl set --dry-run %s > bare-lines", options);
