@@ -122,7 +122,8 @@ CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)
 	}
 	EXPECT_HAS(kinds, "OCSD_GEN_TRC_ELEM_INSTR_RANGE");
 	EXPECT_LACKS(kinds, "BAD");
-	EXPECT_LACKS(kinds, "NACC");
+	/* The lister also sees other processes, such as etmctl, whose code is not captured. */
+	EXPECT_STREQ("", run("for name in plain all far; do etmctl decode $name; done").err);
 }
 
 CASE(a_kernel_trigger_goes_on_after_a_reboot_moves_the_kernel)
