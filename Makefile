@@ -22,7 +22,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS)
 ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Idriver -I$(O) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags json-c))
-ETMCTL_LIBS := -lsysfs -linih -lelf -ljson-c -lopencsd_c_api -lopencsd
+ETMCTL_LIBS := -lsysfs -linih -lelf -ldw -lcapstone -ljson-c -lopencsd_c_api -lopencsd -pthread
 
 ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c driver/arch/*.c)
 ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
@@ -87,5 +87,5 @@ bench:
 clean:
 	rm -rf $(O)
 
-include selftests/Makefile.inc
+include selftests/Makefile.inc $(wildcard selftests/*/*.mk)
 -include $(ETMCTL_OBJECTS:.o=.d)

@@ -12,7 +12,7 @@ download_userland() {
 	local dir=$1 packages link
 
 	mapfile -t packages < <(with_dependencies busybox kmod linux-perf libc6-dev libopencsd-dev \
-		libsysfs-dev libinih-dev libelf-dev libjson-c-dev)
+		libsysfs-dev libinih-dev libelf-dev libdw-dev libcapstone-dev libjson-c-dev)
 	mkdir -p "$dir"/sysroot/usr/{bin,sbin,lib}
 	ln -s usr/{bin,sbin,lib} "$dir/sysroot/"
 	unpack_packages "$dir/sysroot" "${packages[@]}"

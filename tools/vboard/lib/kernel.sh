@@ -3,6 +3,11 @@
 #
 # Debian's arm64 kernel, its headers, and the few tools that we use from its source.
 
+# Makes the functions below mean that kernel. Fails if there is none of that name.
+select_kernel() {
+	[ "$1" = 6.12 ]
+}
+
 # Leaves Image, lib/modules/ and build/, a KDIR for cross-compiling.
 download_kernel() {
 	local dir=$1 image headers common kbuild release
