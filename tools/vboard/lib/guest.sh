@@ -37,7 +37,7 @@ userland_dir() {
 
 # Kept for each checkout, so that rebuilds are quick.
 guest_objects_dir() {
-	cached objects "$TOP $(kernel_dir) $(userland_dir)" "building for arm64 from scratch" true
+	cached objects "$TOP $(userland_dir)" "building for arm64 from scratch" true
 }
 
 # Runs the project's make for the guest.
