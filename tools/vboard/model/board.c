@@ -70,7 +70,7 @@ static void place_mixed_clusters(unsigned int cpus, struct component *to)
 
 bool board_create(const char *name, unsigned int cpus)
 {
-	if (!strcmp(name, "a53"))
+	if (!strcmp(name, "a53") || !strcmp(name, "bare"))
 		place_a53_cluster(cpus, place(PAGE_ETF, etf_create(ETF_SIZE),
 					      place_replicator_etr_tpiu(), 0));
 	else if (!strcmp(name, "etb"))
