@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 #   make          etmctl, and the module if KDIR is an arm64 kernel with CoreSight
+#   make install  both; also `make install-dkms` and `make uninstall`
 #   make demo     trace a program on the virtual board
 #   make test     every test; `make lint` runs the linters and `make bench` the benchmarks
 
 O ?= build
+MODULE_O ?= $(O)/driver
 KDIR ?= /lib/modules/$(shell uname -r)/build
-PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
@@ -29,7 +30,7 @@ ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
 PRESETS := $(wildcard tools/etmctl/presets/*.preset)
 HAS_CORESIGHT := $(shell grep -scE '^CONFIG_(ARM64|CORESIGHT)=[ym]' $(KDIR)/.config)
 
-.PHONY: all module demo test lint bench install clean
+.PHONY: all module demo test lint bench clean
 .DELETE_ON_ERROR:
 
 ifeq ($(HAS_CORESIGHT),2)
@@ -58,19 +59,11 @@ $(O)/built-in-presets.h: $(PRESETS)
 
 # Kbuild writes beside its sources, so it gets a tree of links to them.
 module:
-	@mkdir -p $(O)/driver
-	@cp -rsf $(CURDIR)/driver/. $(O)/driver
-	$(MAKE) -C $(KDIR) O= M=$(abspath $(O))/driver modules
-	@cp $(O)/driver/coresight-etmx.ko $(O)/
-
-install: $(O)/etmctl
-	install -D $< $(DESTDIR)$(PREFIX)/bin/etmctl
-	install -D -m 644 Documentation/etmctl.1 $(DESTDIR)$(PREFIX)/share/man/man1/etmctl.1
-	install -D -m 644 tools/etmctl/system/completion.bash \
-		$(DESTDIR)$(PREFIX)/share/bash-completion/completions/etmctl
-	install -D -m 644 tools/etmctl/system/etmctl-restore.service \
-		$(DESTDIR)$(PREFIX)/lib/systemd/system/etmctl-restore.service
-	install -D tools/etmctl/system/sleep-hook $(DESTDIR)/lib/systemd/system-sleep/etmctl
+	@mkdir -p $(MODULE_O)
+	@find $(MODULE_O) -xtype l -delete
+	@cp -rsf $(CURDIR)/driver/. $(MODULE_O)
+	$(MAKE) -C $(KDIR) O= M=$(abspath $(MODULE_O)) modules
+	@cp $(MODULE_O)/coresight-etmx.ko $(O)/
 
 demo:
 	@tools/vboard/run -- /usr/libexec/etmctl/demo
@@ -81,11 +74,18 @@ test:
 lint:
 	@selftests/lint
 
+# One at a time, so that none disturbs another. C programs run on the board, and scripts here.
 bench:
-	@tools/vboard/run --cpus 8 -- /usr/libexec/etmctl/bench
+	@for program in $(sort $(wildcard selftests/bench/*)); do \
+		if [[ $$program == *.c ]]; then \
+			tools/vboard/run --cpus 8 -- /usr/libexec/etmctl/$$(basename $$program .c); \
+		elif [[ -f $$program && -x $$program ]]; then \
+			$$program; \
+		fi || exit; \
+	done
 
 clean:
 	rm -rf $(O)
 
-include selftests/Makefile.inc $(wildcard selftests/*/*.mk)
+include tools/etmctl/system/install.mk selftests/Makefile.inc $(wildcard selftests/*/*.mk)
 -include $(ETMCTL_OBJECTS:.o=.d)

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * `make install`, the Debian packages and DKMS, from a clone of the latest commit.
+ * Everything is installed into scratch folders, never on this machine.
+ */
+#include "lib/host-test.h"
+
+#define MAKE   "make -s -C $BUILT/etmctl "
+#define SAMPLE "$TOP/selftests/samples/capture-v1"
+/* A Cortex-A53's ETM, as the kernel announces it to udev. */
+#define ETM_ALIAS "amba:d004BB95D"
+
+/* Once for all cases, on what looks like a machine with no cross tools and no QEMU. */
+static void build_packages(void)
+{
+	if (!run("test -e $BUILT/done").status)
+		return;
+	sh("cd $BUILT; rm -rf etmctl bin; git clone -q $TOP etmctl\n"
+	   "mkdir bin; ln -s /usr/bin/* bin; rm -f bin/qemu-*\n"
+	   "[ $(uname -m) = aarch64 ] || rm -f bin/aarch64-*\n"
+	   "cd etmctl; PATH=$BUILT/bin VBOARD_CACHE=$BUILT/cache DEB_CFLAGS_STRIP=-g "
+	   "DEB_BUILD_OPTIONS='noopt noautodbgsym' dpkg-buildpackage --no-sign\n"
+	   "test ! -e $BUILT/cache; touch $BUILT/done");
+}
+
+static void expect_to_decode(struct __test_metadata *_metadata, const char *etmctl)
+{
+	EXPECT_HAS(sh("%s decode " SAMPLE, etmctl), " 53360 instructions");
+	EXPECT_EQ(0, strcmp(sh("etmctl decode --format calls " SAMPLE),
+			    sh("%s decode --format calls " SAMPLE, etmctl)));
+}
+
+/* Sets $KERNEL to the folder of the virtual board's kernel, and $RELEASE to its release. */
+static void find_kernel(void)
+{
+	setenv("KERNEL", sh("bash -c '. $TOP/tools/vboard/lib/all.sh; kernel_dir'"), true);
+	setenv("RELEASE", sh("ls $KERNEL/lib/modules"), true);
+}
+
+/* The ETM drivers that udev would load, were ./root to boot. */
+static const char *drivers_at_boot(void)
+{
+	return sh("/sbin/modprobe -d root -S $RELEASE -C root/lib/modprobe.d -b -D " ETM_ALIAS
+		  " | grep -o 'coresight-etm[^.]*' | sort -u");
+}
+
+CASE(make_install_from_a_clone_decodes_and_uninstall_leaves_nothing)
+{
+	const char *where = "DESTDIR=\"$PWD/my root\" PREFIX=/opt/arm";
+
+	build_packages();
+	sh(MAKE "install %s", where);
+	expect_to_decode(_metadata, "'my root/opt/arm/bin/etmctl'");
+	sh("cd 'my root'; test -x lib/systemd/system-sleep/etmctl; cd opt/arm\n"
+	   "ls share/man/man1/etmctl.1 share/bash-completion/completions/etmctl "
+	   "lib/systemd/system/etmctl-restore.service");
+	/* With no module of ours, mainline's must go on loading. */
+	EXPECT_LACKS(sh("find 'my root'"), "modprobe.d");
+	EXPECT_REFUSAL(2, "run 'make module' first", MAKE "install-module %s", where);
+
+	sh(MAKE "install-dkms %s; touch 'my root/opt/arm/bin/other'", where);
+	sh(MAKE "uninstall %s", where);
+	EXPECT_STREQ("my root/opt/arm/bin/other", sh("find 'my root' ! -type d"));
+
+	sh("HOME=$PWD " MAKE "install 'DESTDIR=~/stage' SYSLIBDIR=/usr/lib");
+	sh("ls stage/usr/local/bin/etmctl stage/usr/lib/systemd/system-sleep/etmctl");
+}
+
+CASE(an_installed_module_takes_mainlines_place_until_it_is_uninstalled)
+{
+	build_packages();
+	find_kernel();
+	sh("mkdir -p root/lib; cp -r $KERNEL/lib/modules root/lib; /sbin/depmod -b root $RELEASE\n"
+	   "cp -a $BUILT/etmctl .\n"
+	   "cp $WORKLOADS/../../lib/modules/$RELEASE/updates/coresight-etmx.ko etmctl/build");
+	EXPECT_STREQ("coresight-etm4x", drivers_at_boot());
+	sh("make -C etmctl install DESTDIR=$PWD/root");
+	EXPECT_STREQ("coresight-etmx", drivers_at_boot());
+	sh("make -C etmctl clean uninstall DESTDIR=$PWD/root");
+	EXPECT_STREQ("coresight-etm4x", drivers_at_boot());
+}
+
+CASE(the_packages_are_clean_under_lintian)
+{
+	build_packages();
+	EXPECT_STREQ("", run("lintian $BUILT/*.changes || echo failed").out);
+}
+
+CASE(the_packaged_etmctl_decodes)
+{
+	build_packages();
+	sh("dpkg-deb -x $BUILT/etmctl_*.deb root");
+	expect_to_decode(_metadata, "root/usr/bin/etmctl");
+}
+
+CASE(dkms_builds_the_packaged_source)
+{
+	const char *dkms =
+		"ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- MAKEFLAGS='CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-g0' "
+		"/usr/sbin/dkms --dkmstree $PWD/dkms --sourcetree $PWD/root/usr/src -a aarch64 "
+		"-m coresight-etmx -v $(dpkg-deb -f $BUILT/*-dkms_*.deb Version)";
+
+	build_packages();
+	find_kernel();
+	sh("mkdir dkms; dpkg-deb -x $BUILT/*-dkms_*.deb root; dpkg-deb -e $BUILT/*-dkms_*.deb");
+	/* A conffile would outlive the package's removal, and leave the board with no driver. */
+	sh("test ! -e DEBIAN/conffiles; grep ^blacklist root/lib/modprobe.d/coresight-etmx.conf");
+
+	sh("%s build -k $RELEASE --kernelsourcedir $KERNEL/build || ! cat dkms/*/*/build/make.log >&2",
+	   dkms);
+	EXPECT_HAS(
+		sh("/sbin/modinfo -F vermagic dkms/*/*/$RELEASE/aarch64/module/coresight-etmx.ko"),
+		getenv("RELEASE"));
+
+	/* 77 tells the package's scripts that a kernel is not for us, which is no failure. */
+	sh("mkdir -p plain/include; echo CONFIG_ARM64=y > plain/.config");
+	EXPECT_REFUSAL(77, "BUILD_EXCLUSIVE", "%s build -k 6.12.0 --kernelsourcedir $PWD/plain",
+		       dkms);
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	setenv("BUILT", enter_scratch(), true);
+	unsetenv("MAKEFLAGS");
+	status = test_harness_run(argc, argv);
+	sh("rm -rf $BUILT");
+	return status;
+}
