@@ -162,6 +162,9 @@ typedef int etmx_cpu_fn(struct etmx_unit *unit, void *data);
 
 int etmx_on_cpu(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
 int etmx_on_cpu_or_offline(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
+bool etmx_saves_in_idle(const struct etmx_unit *unit);
+void etmx_power_save(struct etmx_unit *unit);
+void etmx_power_restore(struct etmx_unit *unit);
 int etmx_power_attach(struct etmx_unit *unit);
 void etmx_power_detach(struct etmx_unit *unit);
 int etmx_power_init(void);
@@ -173,8 +176,7 @@ void etmx_sysfs_disable(struct etmx_unit *unit);
 int etmx_sysfs_commit(struct etmx_unit *unit);
 
 /* perf-run.c */
-int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event,
-		     struct coresight_trace_id_map *id_map);
+int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace_id);
 void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event);
 
 /* sysfs/ */

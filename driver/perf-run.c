@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs for a cs_etm perf event. They start from the default image, never the staged one. */
-#include <linux/coresight-pmu.h>
-#include <linux/perf_event.h>
-
+#include "compat/perf.h"
 #include "etmx.h"
 
 #define CONFIG2_CONFIGFS   GENMASK_ULL(63, 32)
@@ -21,10 +19,10 @@ static const struct {
 };
 
 /* perf orders CPUs by their timestamps, so it needs more than sync points would give it. */
-static void add_dense_timestamps(struct etmx_image *image)
+static void add_dense_timestamps(struct etmx_image *image, u16 cycles)
 {
-	image->reg[TRCCNTVR] = 1;
-	image->reg[TRCCNTRLDVR] = 1;
+	image->reg[TRCCNTVR] = cycles;
+	image->reg[TRCCNTRLDVR] = cycles;
 	image->reg[TRCCNTCTLR] = CNTCTLR_RLDSELF | EVENT_ALWAYS;
 	image->reg[TRCRSCTLR + TIMESTAMP_SELECTOR] =
 		FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) | BIT(0);
@@ -34,17 +32,17 @@ static void add_dense_timestamps(struct etmx_image *image)
 static void add_options(const struct etmx_caps *caps, const struct perf_event_attr *attr,
 			struct etmx_image *image)
 {
-	u32 threshold = attr->config3 & CCCTLR_THRESHOLD;
+	u32 threshold = etmx_perf_config3(attr) & CCCTLR_THRESHOLD;
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(features); i++)
-		if (attr->config & features[i].option)
+		if (etmx_perf_options(attr) & features[i].option)
 			image->reg[TRCCONFIGR] |= features[i].configr;
 	/* The return stack only saves bytes, so a unit without one need not fail. */
 	if (!(caps->idr[0] & IDR0_RETSTACK))
 		image->reg[TRCCONFIGR] &= ~CONFIGR_RS;
-	if (image->reg[TRCCONFIGR] & CONFIGR_TS)
-		add_dense_timestamps(image);
+	if (image->reg[TRCCONFIGR] & CONFIGR_TS && etmx_perf_timestamp_cycles(attr))
+		add_dense_timestamps(image, etmx_perf_timestamp_cycles(attr));
 	if (threshold)
 		image->reg[TRCCCCTLR] = max_t(u32, threshold,
 					      FIELD_GET(IDR3_CCITMIN, caps->idr[3]));
@@ -108,14 +106,12 @@ static int begin_run(struct etmx_unit *unit, struct perf_event *event, int trace
 }
 
 /* perf calls this and etmx_perf_disable() on the unit's CPU, with interrupts off. */
-int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event,
-		     struct coresight_trace_id_map *id_map)
+int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace_id)
 {
 	struct etmx_problem problem;
 	int ret;
 
-	ret = begin_run(unit, event, coresight_trace_id_read_cpu_id_map(unit->cpu, id_map),
-			&problem);
+	ret = begin_run(unit, event, trace_id, &problem);
 	if (ret)
 		dev_err_ratelimited(&unit->csdev->dev, "CPU%d: cannot enable for perf: %s\n",
 				    unit->cpu, problem.text);

@@ -5,6 +5,7 @@
 #include <linux/moduleparam.h>
 #include <linux/smp.h>
 
+#include "compat/hotplug.h"
 #include "etmx.h"
 
 #define PM_SAVE_NEVER 1
@@ -35,10 +36,10 @@ static int call_on_cpu(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data, bool
 {
 	struct cpu_call call = { unit, fn, data, -ENXIO };
 
-	cpus_read_lock();
+	etmx_hotplug_lock();
 	if (smp_call_function_single(unit->cpu, make_call, &call, true) && or_offline)
 		make_call(&call);
-	cpus_read_unlock();
+	etmx_hotplug_unlock();
 	return call.ret;
 }
 
@@ -55,7 +56,12 @@ int etmx_on_cpu_or_offline(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data)
 	return call_on_cpu(unit, fn, data, true);
 }
 
-static void save(struct etmx_unit *unit)
+bool etmx_saves_in_idle(const struct etmx_unit *unit)
+{
+	return pm_save_enable != PM_SAVE_NEVER;
+}
+
+void etmx_power_save(struct etmx_unit *unit)
 {
 	if (unit && unit->state == ETMX_TRACING) {
 		etmx_hw_pause(unit);
@@ -63,7 +69,7 @@ static void save(struct etmx_unit *unit)
 	}
 }
 
-static void restore(struct etmx_unit *unit)
+void etmx_power_restore(struct etmx_unit *unit)
 {
 	bool saved;
 
@@ -79,10 +85,13 @@ static int cpu_pm_event(struct notifier_block *block, unsigned long event, void 
 {
 	struct etmx_unit *unit = __this_cpu_read(units);
 
-	if (event == CPU_PM_ENTER && pm_save_enable != PM_SAVE_NEVER)
-		save(unit);
+	if (!unit || (ETMX_CORE_FOLLOWS_IDLE && etmx_saves_in_idle(unit)))
+		return NOTIFY_OK;
+
+	if (event == CPU_PM_ENTER && etmx_saves_in_idle(unit))
+		etmx_power_save(unit);
 	else if (event == CPU_PM_EXIT || event == CPU_PM_ENTER_FAILED)
-		restore(unit);
+		etmx_power_restore(unit);
 	return NOTIFY_OK;
 }
 
@@ -90,13 +99,13 @@ static struct notifier_block cpu_pm_notifier = { .notifier_call = cpu_pm_event }
 
 static int cpu_coming_up(unsigned int cpu)
 {
-	restore(per_cpu(units, cpu));
+	etmx_power_restore(per_cpu(units, cpu));
 	return 0;
 }
 
 static int cpu_going_down(unsigned int cpu)
 {
-	save(per_cpu(units, cpu));
+	etmx_power_save(per_cpu(units, cpu));
 	return 0;
 }
 
@@ -136,9 +145,7 @@ int etmx_power_init(void)
 {
 	int ret;
 
-	/* This state has a single owner, which keeps two ETM drivers from loading. */
-	ret = cpuhp_setup_state_nocalls(CPUHP_AP_ARM_CORESIGHT_STARTING, "arm/etmx:starting",
-					cpu_coming_up, cpu_going_down);
+	ret = etmx_follow_hotplug(cpu_coming_up, cpu_going_down);
 	if (ret) {
 		pr_err("another ETM driver is loaded; run 'modprobe -r coresight-etm4x' first\n");
 		return ret;
@@ -158,7 +165,7 @@ int etmx_power_init(void)
 remove_online:
 	cpuhp_remove_state_nocalls(online_state);
 remove_starting:
-	cpuhp_remove_state_nocalls(CPUHP_AP_ARM_CORESIGHT_STARTING);
+	etmx_unfollow_hotplug();
 	return ret;
 }
 
@@ -166,5 +173,5 @@ void etmx_power_exit(void)
 {
 	cpu_pm_unregister_notifier(&cpu_pm_notifier);
 	cpuhp_remove_state_nocalls(online_state);
-	cpuhp_remove_state_nocalls(CPUHP_AP_ARM_CORESIGHT_STARTING);
+	etmx_unfollow_hotplug();
 }

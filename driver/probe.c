@@ -12,59 +12,11 @@ static int boot_enable;
 module_param(boot_enable, int, 0444);
 MODULE_PARM_DESC(boot_enable, "Start tracing at load, if a sink is already activated");
 
-static struct etmx_unit *unit_of(struct coresight_device *csdev)
-{
-	return dev_get_drvdata(csdev->dev.parent);
-}
-
-static int source_cpu_id(struct coresight_device *csdev)
-{
-	return unit_of(csdev)->cpu;
-}
-
-static int source_enable(struct coresight_device *csdev, struct perf_event *event,
-			 enum cs_mode mode, struct coresight_trace_id_map *id_map)
-{
-	struct etmx_unit *unit = unit_of(csdev);
-	int ret;
-
-	/* enable_source appears a moment before coresight_register() returns. */
-	WRITE_ONCE(unit->csdev, csdev);
-	if (!coresight_take_mode(csdev, mode))
-		return -EBUSY;
-
-	ret = mode == CS_MODE_PERF ? etmx_perf_enable(unit, event, id_map) :
-				     etmx_sysfs_enable(unit);
-	if (ret)
-		coresight_set_mode(csdev, CS_MODE_DISABLED);
-	return ret;
-}
-
-static void source_disable(struct coresight_device *csdev, struct perf_event *event)
-{
-	enum cs_mode mode = coresight_get_mode(csdev);
-
-	if (mode == CS_MODE_PERF)
-		etmx_perf_disable(unit_of(csdev), event);
-	else if (mode == CS_MODE_SYSFS)
-		etmx_sysfs_disable(unit_of(csdev));
-	coresight_set_mode(csdev, CS_MODE_DISABLED);
-}
-
-static const struct coresight_ops_source source_ops = {
-	.cpu_id = source_cpu_id,
-	.enable = source_enable,
-	.disable = source_disable,
-};
-
-static const struct coresight_ops coresight_ops = { .source_ops = &source_ops };
-
 static int register_source(struct etmx_unit *unit)
 {
 	struct coresight_desc desc = {
 		.type = CORESIGHT_DEV_TYPE_SOURCE,
 		.subtype.source_subtype = CORESIGHT_DEV_SUBTYPE_SOURCE_PROC,
-		.ops = &coresight_ops,
 		.dev = unit->dev,
 		.access = CSDEV_ACCESS_IOMEM(unit->base),
 	};
@@ -83,12 +35,12 @@ static int register_source(struct etmx_unit *unit)
 	if (IS_ERR(desc.pdata))
 		return PTR_ERR(desc.pdata);
 
-	csdev = coresight_register(&desc);
+	csdev = etmx_register_source(unit, &desc);
 	if (IS_ERR(csdev))
 		return PTR_ERR(csdev);
 	ret = etm_perf_symlink(csdev, true);
 	if (ret) {
-		coresight_unregister(csdev);
+		etmx_unregister_source(csdev);
 		WRITE_ONCE(unit->csdev, NULL);
 		return ret;
 	}
@@ -119,7 +71,7 @@ static int bring_up(struct etmx_unit *unit)
 	}
 
 	if (boot_enable && !READ_ONCE(unit->ever_enabled))
-		coresight_enable_sysfs(unit->csdev);
+		etmx_enable_source(unit->csdev);
 	return 0;
 }
 
@@ -136,7 +88,7 @@ static void unregister_unit(struct etmx_unit *unit)
 	cancel_work_sync(&unit->online_work);
 	if (unit->csdev) {
 		etm_perf_symlink(unit->csdev, false);
-		coresight_unregister(unit->csdev);
+		etmx_unregister_source(unit->csdev);
 		coresight_trace_id_put_cpu_id(unit->cpu);
 	}
 }

@@ -1,33 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the CoreSight core exports, but declares only in headers that are not installed. */
+/* The CoreSight core: what it exports but does not declare in public, and what differs by kernel. */
 #ifndef ETMX_COMPAT_CORESIGHT_H
 #define ETMX_COMPAT_CORESIGHT_H
 
+#include <linux/coresight-pmu.h>
 #include <linux/coresight.h>
 
+struct etmx_unit;
+
+#ifdef HAVE_TRACE_ID_MAP
 /* coresight-trace-id.h */
 int coresight_trace_id_get_cpu_id(int cpu);
 void coresight_trace_id_put_cpu_id(int cpu);
 int coresight_trace_id_read_cpu_id_map(int cpu, struct coresight_trace_id_map *id_map);
+#else
+#define ETMX_LAST_TRACE_ID 0x6f
+
+/* Each CPU has a fixed ID, so those beyond the 48th have none. */
+static inline int coresight_trace_id_get_cpu_id(int cpu)
+{
+	int id = coresight_get_trace_id(cpu);
+
+	return id <= ETMX_LAST_TRACE_ID ? id : -EINVAL;
+}
+
+static inline void coresight_trace_id_put_cpu_id(int cpu)
+{
+}
+#endif
+
+#ifndef HAVE_CORESIGHT_MODE
+/* coresight-priv.h */
+enum etmx_cs_mode {
+	ETMX_CS_MODE_DISABLED,
+	ETMX_CS_MODE_SYSFS,
+	ETMX_CS_MODE_PERF,
+};
+#endif
 
 /* coresight-etm-perf.h */
 int etm_perf_symlink(struct coresight_device *csdev, bool link);
 
-enum etmx_perf_filter_type {
-	ETMX_PERF_RANGE = 2,
-	ETMX_PERF_START,
-	ETMX_PERF_STOP,
-};
-
-/* The layout of the core's struct etm_filters, behind perf_event.hw.addr_filters. */
-struct etmx_perf_filters {
-	struct etmx_perf_filter {
-		unsigned long start;
-		unsigned long stop;
-		enum etmx_perf_filter_type type;
-	} filter[8];
-	unsigned int count;
-	bool started;
-};
+/* source.c */
+struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc);
+void etmx_unregister_source(struct coresight_device *csdev);
+int etmx_enable_source(struct coresight_device *csdev);
 
 #endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The driver is written for Linux 6.12. This header, forced into every file,
+ * gives other kernels 6.12's names where the meaning is the same.
+ */
+#ifndef ETMX_COMPAT_KERNEL_H
+#define ETMX_COMPAT_KERNEL_H
+
+#include "probed.h"
+
+#ifndef HAVE_AMBA_OWNER
+#include <linux/amba/bus.h>
+#include <linux/module.h>
+
+/* Without an owner, the module could be unloaded in the middle of a run. */
+static inline int etmx_amba_driver_register(struct amba_driver *driver)
+{
+	driver->drv.owner = THIS_MODULE;
+	return amba_driver_register(driver);
+}
+
+#define amba_driver_register etmx_amba_driver_register
+#endif
+
+/* The member of struct platform_driver for a function that returns nothing. */
+#ifdef HAVE_PLATFORM_VOID_REMOVE
+#define ETMX_VOID_REMOVE remove
+#else
+#define ETMX_VOID_REMOVE remove_new
+#endif
+
+/* What a uprobe handler takes after its registers. */
+#ifdef HAVE_UPROBE_COOKIE
+#define ETMX_UPROBE_COOKIE , __u64 *cookie
+#else
+#define ETMX_UPROBE_COOKIE
+#endif
+
+#ifndef HAVE_PERF_OPTION_BITS
+#define ETM_OPT_BRANCH_BROADCAST 8
+#define ETM_OPT_CYCACC		 12
+#define ETM_OPT_CTXTID		 14
+#define ETM_OPT_CTXTID2		 15
+#define ETM_OPT_TS		 28
+#define ETM_OPT_RETSTK		 29
+#endif
+
+#endif
