@@ -6,14 +6,16 @@ KSELFTEST ?= $(shell . tools/vboard/lib/all.sh && kernel_tools_dir)/tools/testin
 SHELL := /bin/bash
 LIBEXEC := $(DESTDIR)/usr/libexec/etmctl
 
-TEST_FLAGS = $(ETMCTL_FLAGS) -Iselftests -Itools/vboard -isystem $(KSELFTEST) \
+TEST_FLAGS = $(ETMCTL_FLAGS) -Iselftests -Itools/vboard -Itools/etmctl/include -isystem $(KSELFTEST) \
 	-Wno-missing-prototypes -Wno-sign-compare
 programs_in = $(patsubst %.c,$(O)/%,$(wildcard selftests/$(1)/*.c))
 objects_in = $(patsubst %.c,$(O)/obj/%.o,$(wildcard $(1)))
 
 GUEST_TESTS := $(call programs_in,guest) $(call programs_in,bench)
 HOST_TESTS := $(filter %_test,$(call programs_in,host))
-WORKLOADS := $(addprefix $(O)/selftests/workloads/,bare workload workload-pie)
+PLUGINS := $(patsubst %.c,$(O)/%.so,$(wildcard selftests/workloads/plugin-*.c))
+WORKLOADS := $(filter-out $(PLUGINS:.so=),$(call programs_in,workloads)) \
+	$(O)/selftests/workloads/workload-pie $(PLUGINS)
 TEST_OBJECTS := $(call objects_in,selftests/lib/*.c)
 MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)
 CONFIG_OBJECTS := $(call objects_in,tools/etmctl/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
@@ -34,12 +36,15 @@ $(HOST_TESTS): $(MODEL_OBJECTS)
 # Tests count these programs' calls, so their flags are not the user's to change.
 WORKLOAD_FLAGS := $(BASE_FLAGS) -O1 -g -fno-inline -fno-optimize-sibling-calls -fno-ipa-icf
 $(O)/selftests/workloads/bare: WORKLOAD_FLAGS += -static -nostdlib -Wl,-e,main
-$(O)/selftests/workloads/bare: selftests/workloads/bare.c
 $(O)/selftests/workloads/workload: WORKLOAD_FLAGS += -static
-$(filter-out %/bare,$(WORKLOADS)): $(addprefix selftests/workloads/,workload.c workload.h returns.S)
-$(WORKLOADS): selftests/Makefile.inc
+$(O)/selftests/workloads/workload $(O)/selftests/workloads/workload-pie: \
+	$(addprefix selftests/workloads/,workload.c workload.h returns.S)
+$(filter $(WORKLOADS),$(call programs_in,workloads)): $(O)/%: %.c
+$(PLUGINS): WORKLOAD_FLAGS += -shared -fPIC
+$(PLUGINS): $(O)/%.so: %.c
+$(WORKLOADS): selftests/Makefile.inc $(wildcard tools/etmctl/include/*.h)
 	@mkdir -p $(@D)
-	@$(CC) $(WORKLOAD_FLAGS) -o $@ $(filter %.c %.S,$^)
+	@$(CC) $(WORKLOAD_FLAGS) -Itools/etmctl/include -o $@ $(filter %.c %.S,$^)
 
 # Position-independent, or it would run at the workload's addresses and set off its triggers.
 $(O)/vboard-control: tools/vboard/guest/vboard-control.c selftests/Makefile.inc

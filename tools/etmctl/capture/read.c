@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads an Arm snapshot folder, ours or anyone's. */
 #include <ctype.h>
-#include <limits.h>
 
 #include "capture.h"
 
@@ -60,23 +59,10 @@ static int require(const struct ini *ini, const char *section, const char *key, 
 	return *value ? 0 : fail("%s has no '%s' under [%s]", ini->path, key, section);
 }
 
-/* A snapshot may come from anyone, so it gets to name only its own files. */
-static int path_inside(const struct snapshot *snapshot, const char *name, const char **path)
-{
-	char dir[PATH_MAX], file[PATH_MAX];
-
-	*path = format("%s/%s", snapshot->dir, name);
-	if (!realpath(snapshot->dir, dir) || !realpath(*path, file))
-		return fail("cannot read %s: %m", *path);
-	if (!starts_with(file, format("%s/", dir)))
-		return fail("%s is outside the capture's folder; copy it in", *path);
-	return 0;
-}
-
 static int load(const struct snapshot *snapshot, const char *name, struct ini *ini)
 {
 	*ini = (struct ini){};
-	return path_inside(snapshot, name, &ini->path) ?: read_ini(ini->path, take_pair, ini);
+	return capture_path(snapshot->dir, name, &ini->path) ?: read_ini(ini->path, take_pair, ini);
 }
 
 static int c_number(const struct ini *ini, const char *text, u64 *number)
@@ -109,7 +95,7 @@ static int add_dump(struct snapshot *snapshot, const struct ini *core, const cha
 			return 0;
 	list_append(&snapshot->dumps_seen, identity);
 
-	if (path_inside(snapshot, file, &path) || map_file(path, &segment.bytes)) {
+	if (capture_path(snapshot->dir, file, &path) || map_file(path, &segment.bytes)) {
 		note("%s; the code there will be missing", error_text());
 		return 0;
 	}
@@ -156,7 +142,7 @@ static int load_buffer(const struct snapshot *snapshot, const char *name,
 			return fail(
 				"%s: buffer format '%s' is not supported; coresight and source_data are",
 				trace->path, layout);
-		return path_inside(snapshot, file, &path) ?: map_file(path, &buffer->bytes);
+		return capture_path(snapshot->dir, file, &path) ?: map_file(path, &buffer->bytes);
 	}
 	return fail("%s describes no buffer called %s", trace->path, name);
 }
@@ -226,6 +212,11 @@ static int load_files(struct snapshot *snapshot)
 	const char *metadata;
 	struct ini top;
 
+	if (access(format("%s/" SNAPSHOT_FILE, snapshot->dir), F_OK) &&
+	    !access(format("%s/" INCOMPLETE_FILE, snapshot->dir), F_OK))
+		return fail(
+			"%s was cut short before any trace was saved, by a kill or a full disk; if the units still trace, 'etmctl stop -o %s' saves what they have",
+			snapshot->dir, snapshot->dir);
 	if (access(format("%s/" SNAPSHOT_FILE, snapshot->dir), F_OK))
 		return fail("%s is not a capture: " SNAPSHOT_FILE
 			    ": %m; name a folder that record or stop made",
@@ -242,7 +233,6 @@ static int load_files(struct snapshot *snapshot)
 int capture_read(const char *dir, struct capture *capture)
 {
 	struct snapshot snapshot = { .dir = dir };
-	const char *extras;
 
 	*capture = (struct capture){};
 	if (load_files(&snapshot))
@@ -251,6 +241,7 @@ int capture_read(const char *dir, struct capture *capture)
 	list_for_each(device, &snapshot.devices)
 		list_for_each(pair, &device->pairs)
 			if (!strncasecmp(pair->section, "dump", 4) &&
+			    !starts_with(pair->section, PROCESS_DUMP) &&
 			    !strcasecmp(pair->key, "file") &&
 			    add_dump(&snapshot, device, pair->section, &capture->code))
 				return FAILED;
@@ -262,7 +253,8 @@ int capture_read(const char *dir, struct capture *capture)
 		return fail("%s links no ETM, ETE or PTM to both a core and a buffer",
 			    snapshot.trace.path);
 
-	if (access(format("%s/" EXTRAS_FILE, dir), F_OK))
-		return 0;
-	return path_inside(&snapshot, EXTRAS_FILE, &extras) ?: extras_read(extras, capture);
+	if (extras_read(dir, capture))
+		return FAILED;
+	capture_assemble(capture);
+	return 0;
 }

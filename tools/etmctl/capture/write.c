@@ -1,152 +1,239 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
-#include <sys/stat.h>
+/* Writes a capture, in the order that leaves the most to decode if the disk fills. */
+#include <stdint.h>
 
 #include "capture.h"
 
-int capture_reserve(const char *dir, struct capture_folder *folder)
+/* This much of each buffer goes before the code. */
+#define HEAD_SIZE (256 * 1024UL)
+
+struct writer {
+	struct capture_folder *folder;
+	const struct capture *capture;
+	LIST(const struct trace_buffer *) buffers;
+	/* All the code, as far as one address map can hold it. */
+	struct space dumps;
+};
+
+typedef void text_fn(FILE *file, const struct writer *writer, const struct trace_source *source);
+
+const char *buffer_file(const struct trace_buffer *buffer)
 {
-	*folder = (struct capture_folder){ dir, !mkdir(dir, 0700) };
-	if (!folder->created && errno != EEXIST)
-		return fail("cannot create %s: %m; choose another folder with -o", dir);
-	if (access(format("%s/.", dir), W_OK))
-		return fail("cannot write to %s: %m; choose another folder with -o", dir);
-	if (!access(format("%s/" SNAPSHOT_FILE, dir), F_OK) ||
-	    !access(format("%s/trace.ini", dir), F_OK))
-		return fail(
-			"%s already holds a capture; remove it, or choose another folder with -o",
-			dir);
+	return format("%s.bin", buffer->name);
+}
+
+static const char *raw_file(const struct mapping *mapping)
+{
+	return format("code-%llx.bin", mapping->address);
+}
+
+static void print_core(FILE *file, const struct writer *writer, const struct trace_source *source)
+{
+	fprintf(file, "[device]\nname=cpu%u\nclass=core\ntype=%s\n", source->cpu,
+		source->core_type);
+	list_for_each(mapping, &writer->dumps.mappings) {
+		const struct program *program = mapping->program;
+		size_t n = mapping - writer->dumps.mappings.at;
+
+		if (program->file.size)
+			fprintf(file, "\n[" PROCESS_DUMP "%zu]\nfile=%s\noffset=0x%tx\n", n,
+				copy_name(&writer->folder->programs, program),
+				mapping->bytes.data - program->file.data);
+		else
+			fprintf(file, "\n[dump%zu]\nfile=%s\n", n, raw_file(mapping));
+		fprintf(file, "address=0x%llx\nlength=0x%zx\n", mapping->address,
+			mapping->bytes.size);
+	}
+}
+
+static void print_source(FILE *file, const struct writer *writer, const struct trace_source *source)
+{
+	fprintf(file, "[device]\nname=%s\nclass=trace_source\ntype=%s\n\n[regs]\n", source->name,
+		source->protocol == PROTOCOL_ETE ? "ETE" : "ETM4");
+	list_for_each(reg, &source->registers)
+		fprintf(file, "%s=0x%llx\n", reg->name, reg->value);
+}
+
+static void print_links(FILE *file, const struct writer *writer, const struct trace_source *none)
+{
+	const struct capture *capture = writer->capture;
+
+	fputs("[trace_buffers]\nbuffers=buffer0", file);
+	for (size_t i = 1; i < writer->buffers.count; i++)
+		fprintf(file, ",buffer%zu", i);
+	fputc('\n', file);
+	list_for_each(buffer, &writer->buffers)
+		fprintf(file, "\n[buffer%td]\nname=%s\nfile=%s\nformat=%s\n",
+			buffer - writer->buffers.at, (*buffer)->name, buffer_file(*buffer),
+			(*buffer)->framed ? "coresight" : "source_data");
+
+	fputs("\n[source_buffers]\n", file);
+	list_for_each(source, &capture->sources)
+		fprintf(file, "%s=%s\n", source->name, source->buffer->name);
+	fputs("\n[core_trace_sources]\n", file);
+	list_for_each(source, &capture->sources)
+		fprintf(file, "cpu%u=%s\n", source->cpu, source->name);
+	if (capture->clock.rate)
+		fprintf(file, "\n[timestamp]\nfrequency=%llu\n", capture->clock.rate);
+}
+
+static void print_index(FILE *file, const struct writer *writer, const struct trace_source *none)
+{
+	size_t n = 0;
+
+	fputs("[snapshot]\nversion=1.0\n\n[device_list]\n", file);
+	list_for_each(source, &writer->capture->sources) {
+		fprintf(file, "device%zu=cpu%u.ini\n", n++, source->cpu);
+		fprintf(file, "device%zu=%s.ini\n", n++, source->name);
+	}
+	fputs("\n[trace]\nmetadata=trace.ini\n", file);
+}
+
+static void print_extras(FILE *file, const struct writer *writer, const struct trace_source *none)
+{
+	extras_write(file, writer->capture, &writer->folder->programs);
+}
+
+static void print_symbols(FILE *file, const struct writer *writer, const struct trace_source *none)
+{
+	symbols_write(file, writer->capture);
+}
+
+static int write_text(const struct writer *writer, const char *name, text_fn *print,
+		      const struct trace_source *source)
+{
+	char *text = NULL;
+	size_t size = 0;
+	FILE *file = open_memstream(&text, &size);
+	int ret;
+
+	if (!file)
+		return fail("cannot write %s: %m", name);
+	print(file, writer, source);
+	ret = finish_file(file, name) ?:
+		      folder_replace(writer->folder, name, (struct bytes){ (u8 *)text, size });
+	free(text);
+	return ret;
+}
+
+static int write_description(const struct writer *writer)
+{
+	list_for_each(source, &writer->capture->sources)
+		if (write_text(writer, format("%s.ini", source->name), print_source, source) ||
+		    write_text(writer, format("cpu%u.ini", source->cpu), print_core, source))
+			return FAILED;
+	if (write_text(writer, "trace.ini", print_links, NULL) ||
+	    write_text(writer, EXTRAS_FILE, print_extras, NULL))
+		return FAILED;
+	return write_text(writer, SNAPSHOT_FILE, print_index, NULL);
+}
+
+static int write_once(const struct writer *writer, const char *name, struct bytes bytes)
+{
+	if (!bytes.size || folder_has(writer->folder, name))
+		return 0;
+	if (!folder_append(writer->folder, name, bytes))
+		return 0;
+	if (errno != EFAULT)
+		return FAILED;
+	note("%s is cut short, because its original shrank during the run", name);
 	return 0;
 }
 
-void capture_abandon(const struct capture_folder *folder)
+static int write_code(const struct writer *writer)
 {
-	if (folder->created)
-		rmdir(folder->dir);
+	const struct programs *programs = &writer->folder->programs;
+
+	list_for_each(program, programs)
+		if (write_once(writer, copy_name(programs, *program), (*program)->file))
+			return FAILED;
+	list_for_each(mapping, &writer->dumps.mappings)
+		if (!mapping->program->file.size &&
+		    write_once(writer, raw_file(mapping), mapping->bytes))
+			return FAILED;
+	return 0;
 }
 
-struct output {
-	const char *path;
-	FILE *file;
-};
-
-/* Never over an existing file, and private: a trace shows kernel addresses and more. */
-static int create(const struct capture_folder *folder, const char *name, struct output *output)
+static int write_names(const struct writer *writer)
 {
-	int fd;
+	const struct programs *programs = &writer->folder->programs;
 
-	output->path = format("%s/%s", folder->dir, name);
-	fd = open(output->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	output->file = fd < 0 ? NULL : fdopen(fd, "w");
-	return output->file ? 0 : fail("cannot create %s: %m", output->path);
-}
-
-static int write_bytes(const struct capture_folder *folder, const char *name, struct bytes bytes)
-{
-	struct output out;
-
-	if (create(folder, name, &out))
+	if (writer->capture->code.symbols.count && !folder_has(writer->folder, SYMBOLS_FILE) &&
+	    write_text(writer, SYMBOLS_FILE, print_symbols, NULL))
 		return FAILED;
-	if (bytes.size)
-		fwrite(bytes.data, 1, bytes.size, out.file);
-	return finish_file(out.file, out.path);
+	list_for_each(program, programs)
+		if (write_once(writer, format("%s.debug", copy_name(programs, *program)),
+			       (*program)->debug_file))
+			return FAILED;
+	return 0;
 }
 
-static int write_core(const struct capture_folder *folder, const struct trace_source *source,
-		      const struct code *code)
+/* Of two programs at one address, other readers get the first. */
+static void gather_dumps(struct space *dumps, const struct capture *capture)
 {
-	struct output out;
+	const struct history *history = &capture->history;
 
-	if (create(folder, format("cpu%u.ini", source->cpu), &out))
-		return FAILED;
-	fprintf(out.file, "[device]\nname=cpu%u\nclass=core\ntype=%s\n", source->cpu,
-		source->core_type);
-	for (size_t i = 0; i < code->segments.count; i++)
-		fprintf(out.file, "\n[dump%zu]\nfile=code%zu.bin\naddress=0x%llx\nlength=0x%zx\n",
-			i, i, code->segments.at[i].address, code->segments.at[i].bytes.size);
-	return finish_file(out.file, out.path);
+	for (size_t i = capture->threads.count ? history->deeds.count : 0; i--;)
+		if (history->deeds.at[i].kind == DEED_MAP)
+			space_add_program(dumps, history->deeds.at[i].program,
+					  history->deeds.at[i].bias);
+	space_add_program(dumps, program_of_code("", &capture->code), 0);
+	list_for_each(mapping, &capture->shared.mappings)
+		space_add(dumps, mapping);
 }
 
-static int write_source(const struct capture_folder *folder, const struct trace_source *source)
+static struct writer begin(struct capture_folder *folder, const struct capture *capture)
 {
-	struct output out;
-
-	if (create(folder, format("%s.ini", source->name), &out))
-		return FAILED;
-	fprintf(out.file, "[device]\nname=%s\nclass=trace_source\ntype=%s\n\n[regs]\n",
-		source->name, source->protocol == PROTOCOL_ETE ? "ETE" : "ETM4");
-	list_for_each(reg, &source->registers)
-		fprintf(out.file, "%s=0x%llx\n", reg->name, reg->value);
-	return finish_file(out.file, out.path);
-}
-
-static int write_buffers(const struct capture_folder *folder, const struct capture *capture)
-{
-	LIST(const struct trace_buffer *) buffers = {};
-	struct strings sections = {};
-	struct output out;
+	struct writer writer = { folder, capture };
 
 	list_for_each(source, &capture->sources) {
 		bool seen = false;
 
-		list_for_each(buffer, &buffers)
+		list_for_each(buffer, &writer.buffers)
 			seen |= *buffer == source->buffer;
-		if (seen)
-			continue;
-		list_append(&sections, format("buffer%zu", buffers.count));
-		list_append(&buffers, source->buffer);
-		if (write_bytes(folder, format("%s.bin", source->buffer->name),
-				source->buffer->bytes))
-			return FAILED;
+		if (!seen)
+			list_append(&writer.buffers, source->buffer);
 	}
-
-	if (create(folder, "trace.ini", &out))
-		return FAILED;
-	fprintf(out.file, "[trace_buffers]\nbuffers=%s\n", join(&sections, ",", ","));
-	for (size_t i = 0; i < buffers.count; i++)
-		fprintf(out.file, "\n[%s]\nname=%s\nfile=%s.bin\nformat=coresight\n",
-			sections.at[i], buffers.at[i]->name, buffers.at[i]->name);
-	fputs("\n[source_buffers]\n", out.file);
-	list_for_each(source, &capture->sources)
-		fprintf(out.file, "%s=%s\n", source->name, source->buffer->name);
-	fputs("\n[core_trace_sources]\n", out.file);
-	list_for_each(source, &capture->sources)
-		fprintf(out.file, "cpu%u=%s\n", source->cpu, source->name);
-	return finish_file(out.file, out.path);
+	programs_add(&folder->programs, capture);
+	gather_dumps(&writer.dumps, capture);
+	return writer;
 }
 
-static int write_index(const struct capture_folder *folder, const struct capture *capture)
+int capture_checkpoint(struct capture_folder *folder, const struct capture *capture)
 {
-	struct output out;
-	size_t n = 0;
+	struct writer writer = begin(folder, capture);
 
-	if (create(folder, EXTRAS_FILE, &out))
-		return FAILED;
-	extras_write(out.file, capture);
-	if (finish_file(out.file, out.path) || create(folder, SNAPSHOT_FILE, &out))
-		return FAILED;
-
-	fputs("[snapshot]\nversion=1.0\n\n[device_list]\n", out.file);
-	list_for_each(source, &capture->sources) {
-		fprintf(out.file, "device%zu=cpu%u.ini\n", n++, source->cpu);
-		fprintf(out.file, "device%zu=%s.ini\n", n++, source->name);
-	}
-	fputs("\n[trace]\nmetadata=trace.ini\n", out.file);
-	return finish_file(out.file, out.path);
+	return write_description(&writer) ?: write_code(&writer);
 }
 
-/* The trace goes first, since it cannot be had again, and what marks a capture goes last. */
-int capture_write(const struct capture_folder *folder, const struct capture *capture)
+/* Appends what each of the @unsaved has from @from up to @to. */
+static int write_trace(const struct writer *unsaved, size_t from, size_t to)
 {
-	const struct code *code = &capture->code;
+	list_for_each(buffer, &unsaved->buffers) {
+		struct bytes bytes = (*buffer)->bytes, part = {};
 
-	if (write_buffers(folder, capture))
-		return FAILED;
-	list_for_each(source, &capture->sources)
-		if (write_source(folder, source) || write_core(folder, source, code))
+		if (from < bytes.size)
+			part = (struct bytes){ bytes.data + from,
+					       min_t(size_t, to, bytes.size) - from };
+		if (folder_append(unsaved->folder, buffer_file(*buffer), part))
 			return FAILED;
-	for (size_t i = 0; i < code->segments.count; i++)
-		if (write_bytes(folder, format("code%zu.bin", i), code->segments.at[i].bytes))
-			return FAILED;
-	return write_index(folder, capture);
+	}
+	return 0;
+}
+
+int capture_write(struct capture_folder *folder, const struct capture *capture)
+{
+	struct writer writer = begin(folder, capture), unsaved = { folder };
+
+	list_for_each(buffer, &writer.buffers)
+		if (!folder_has(folder, buffer_file(*buffer)))
+			list_append(&unsaved.buffers, *buffer);
+
+	if (write_trace(&unsaved, 0, 0) || write_description(&writer))
+		return fail("%s; free some space, or choose another folder with -o", error_text());
+	if (write_trace(&unsaved, 0, HEAD_SIZE) || write_code(&writer) ||
+	    write_trace(&unsaved, HEAD_SIZE, SIZE_MAX) || write_names(&writer))
+		return fail("%s; the capture is cut short, but what was written decodes",
+			    error_text());
+	return folder_finish(folder);
 }

@@ -11,19 +11,28 @@ static const struct {
 	char letter;
 } flags[NR_FLAGS] = {
 	[FLAG_CPUS] = { "cpus", "CPUS", "only these CPUs, as in 0,2-3", 'C' },
-	[FLAG_OUTPUT] = { "output", "DIR", "the folder for the capture", 'o' },
+	[FLAG_OUTPUT] = { "output", "PATH", "the folder or file to write", 'o' },
 	[FLAG_PRESET] = { "preset", "NAME", "begin with a preset; other options override it" },
 	[FLAG_SINK] = { "sink", "NAME", "this sink, not the best one in reach" },
 	[FLAG_BUFFER_SIZE] = { "buffer-size", "BYTES",
-			       "the size of an ETR's buffer (default 16M)" },
+			       "the size of an ETR's buffer (64M), or each TRBE's (16M)" },
 	[FLAG_DRY_RUN] = { "dry-run", NULL, "print the echo lines, and change nothing" },
-	[FLAG_CORE] = { "core", "NAME", "with --dry-run: plan for cortex-a53, -a55 or -a57" },
+	[FLAG_CORE] = { "core", "NAME", "cortex-a53, -a55 or -a57, for --dry-run or a bare dump" },
 	[FLAG_DISCARD] = { "discard", NULL, "keep no capture" },
 	[FLAG_SAVE] = { "save", "FILE", "also save the state, so that restore goes on from here" },
-	[FLAG_FORMAT] = { "format", "NAME", "summary (the default), calls, events or ranges" },
+	[FLAG_FORMAT] = { "format", "NAME", "what to write; the default is summary" },
 	[FLAG_ID] = { "id", "ID", "only this trace ID, as in 0x10" },
 	[FLAG_TID] = { "tid", "TID", "only this thread" },
 	[FLAG_IMAGE] = { "image", "FILE[@ADDRESS]", "a program whose code was traced; repeatable" },
+	[FLAG_CPU] = { "cpu", "CPUS", "only the trace of these CPUs, as in 0,2-3" },
+	[FLAG_PID] = { "pid", "PID", "only this process, with all its threads" },
+	[FLAG_LAST] = { "last", "N", "the last N calls, the call stack and the last instruction" },
+	[FLAG_BINARY] = { "binary", "FILE", "the program that a profile is for" },
+	[FLAG_DECODER] = { "decoder", "NAME",
+			   "etmctl or opencsd, instead of the fastest that can" },
+	[FLAG_JOBS] = { "jobs", "N", "decode on this many threads, not one for each core", 'j' },
+	[FLAG_DURATION] = { "duration", "SECONDS", "stop after this long, as in 2.5" },
+	[FLAG_STOP_ON] = { "stop-on", "WHAT", "keep what led up to a LOC, or to a data-abort" },
 	[FLAG_JSON] = { "json", NULL, "print JSON" },
 	[FLAG_DOT] = { "dot", NULL, "print a graph for Graphviz" },
 };
@@ -141,13 +150,24 @@ static int check_operands(const struct command *command, const struct strings *o
 {
 	if (command->operands == NO_OPERAND  ? !operands->count :
 	    command->operands == ONE_OPERAND ? operands->count == 1 :
-					       operands->count > 0)
+					       operands->count > 0 ||
+						       command->operands == ANY_OPERANDS)
 		return 0;
 	return bad_usage("%s; usage: etmctl %s %s",
 			 operands->count ?
 				 format("unexpected '%s'", operands->at[operands->count - 1]) :
 				 "something is missing",
 			 command->name, command->usage);
+}
+
+static u64 turned_off(const struct request *request)
+{
+	u64 options = 0;
+
+	list_for_each(setting, request)
+		if (setting->off)
+			options |= BIT(setting->id);
+	return options;
 }
 
 int parse_arguments(const struct command *command, char **argv, struct arguments *arguments)
@@ -161,7 +181,7 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 	while (*argv && !ret && !arguments->help) {
 		if (options_over || **argv != '-' || !(*argv)[1]) {
 			list_append(&operands, *argv++);
-			options_over |= command->operands == COMMAND_OPERANDS;
+			options_over |= command->operands >= COMMAND_OPERANDS;
 		} else if (same(*argv, "--")) {
 			options_over = true;
 			argv++;
@@ -179,6 +199,7 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 		ret = preset_load(arguments->flag[FLAG_PRESET], &preset);
 	list_append(&operands, NULL);
 	arguments->operands = (char *const *)operands.at;
+	arguments->turned_off = turned_off(&preset.request) | turned_off(&arguments->request);
 	arguments->request = request_over(&preset.request, &arguments->request);
 	return ret ?: request_check(&arguments->request);
 }

@@ -19,6 +19,14 @@ enum flag {
 	FLAG_ID,
 	FLAG_TID,
 	FLAG_IMAGE,
+	FLAG_CPU,
+	FLAG_PID,
+	FLAG_LAST,
+	FLAG_BINARY,
+	FLAG_DECODER,
+	FLAG_JOBS,
+	FLAG_DURATION,
+	FLAG_STOP_ON,
 	FLAG_JSON,
 	FLAG_DOT,
 	NR_FLAGS,
@@ -30,11 +38,14 @@ struct arguments {
 	struct strings images;
 	/* The trace options, over those of the --preset. */
 	struct request request;
+	/* A bit for each of them that was given as --no-NAME. */
+	u64 turned_off;
 	char *const *operands;
 	bool help;
 };
 
-enum operands { NO_OPERAND, ONE_OPERAND, COMMAND_OPERANDS };
+/* With the last two, options end at the first operand. */
+enum operands { NO_OPERAND, ONE_OPERAND, COMMAND_OPERANDS, ANY_OPERANDS };
 
 struct command {
 	const char *name;
@@ -47,9 +58,9 @@ struct command {
 	int (*run)(struct arguments *arguments);
 };
 
-extern const struct command decode_command, doctor_command, list_command, presets_command,
-	record_command, reset_command, restore_command, save_command, set_command, show_command,
-	start_command, status_command, stop_command;
+extern const struct command decode_command, doctor_command, list_command, mark_command,
+	presets_command, record_command, reset_command, restore_command, save_command, set_command,
+	show_command, start_command, status_command, stop_command;
 
 int parse_arguments(const struct command *command, char **argv, struct arguments *arguments);
 void print_command_help(const struct command *command);

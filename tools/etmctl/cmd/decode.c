@@ -7,58 +7,22 @@
 static const struct output_format *const formats[] = { &summary_format, &calls_format,
 						       &events_format, &ranges_format };
 
-/* Sits in front of every format, so that no loss goes unreported. */
-struct census {
-	struct consumer consumer;
-	struct consumer *next;
-	u64 count[NR_EVENT_TYPES];
-	u64 first_without_code;
-};
-
-static int take(struct consumer *self, const struct event *event)
-{
-	struct census *census = (struct census *)self;
-
-	if (!census->count[event->type]++ && event->type == EVENT_NO_CODE)
-		census->first_without_code = event->start;
-	if (ferror_unlocked(stdout))
-		return fail("cannot write the output: %m");
-	return census->next->take(census->next, event);
-}
-
-static void report_losses(const struct trace_source *source, const struct census *census)
-{
-	const char *title = source_title(source);
-	const u64 *count = census->count;
-
-	fflush(stdout);
-	if (buffer_has_wrapped(source->buffer))
-		note("%s: the buffer wrapped, so the beginning is lost", title);
-	if (source->power_losses)
-		note("%s: trace was lost in %llu power-downs that came without notice", title,
-		     source->power_losses);
-	if (count[EVENT_OVERFLOW])
-		note("%s: trace was lost in %llu overflows; add a filter, or --stall", title,
-		     count[EVENT_OVERFLOW]);
-	if (count[EVENT_BAD_PACKET])
-		note("%s: trace was skipped after %llu bad packets", title,
-		     count[EVENT_BAD_PACKET]);
-	if (count[EVENT_NO_CODE])
-		note("%s: no code for %llu addresses, the first being 0x%llx; --image can supply it",
-		     title, count[EVENT_NO_CODE], census->first_without_code);
-}
-
 static int print_source(const struct capture *capture, const struct trace_source *source,
 			const struct output_format *output)
 {
-	struct census census = { { take }, output->begin(source, &capture->code) };
+	struct consumer *consumer = output->begin(source, &capture->code);
+	struct decode_job job = { capture, .threads = capture->threads };
+	struct strings losses;
 
-	if (decode_source(source, &capture->code,
-			  trim_events(source, &capture->threads, &census.consumer)))
+	list_append(&job.sources, (struct census){ source });
+	if (decode(&job, consumer))
 		return FAILED;
 	if (output->end)
-		output->end(census.next);
-	report_losses(source, &census);
+		output->end(consumer);
+	fflush(stdout);
+	losses = decode_losses(&job);
+	list_for_each(loss, &losses)
+		note("%s", *loss);
 	return 0;
 }
 
@@ -85,7 +49,7 @@ static int load(const struct arguments *arguments, struct capture *capture)
 		return fail_in(BAD_USAGE, "--tid");
 	ret = capture_read(arguments->operands[0], capture);
 	list_for_each(image, &arguments->images)
-		ret = ret ?: code_add_image(&capture->code, *image);
+		ret = ret ?: space_add_image(&capture->shared, *image);
 	code_index(&capture->code);
 	if (ret || !tid)
 		return ret;

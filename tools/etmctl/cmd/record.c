@@ -1,37 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdint.h>
+
 #include "cmd.h"
 #include "record/record.h"
 
+#define MAX_SECONDS 1e9
+
+static int parse_duration(const char *text, u64 *duration)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (end == text || (*end && !same(end, "s")) || !(seconds > 0 && seconds <= MAX_SECONDS))
+		return bad_usage("--duration takes seconds, as in 10 or 0.5, not '%s'", text);
+	*duration = (u64)(seconds * NS_PER_SECOND) ?: 1;
+	return 0;
+}
+
 static int run(struct arguments *arguments)
 {
+	const char *duration = arguments->flag[FLAG_DURATION], *pid = arguments->flag[FLAG_PID];
 	struct record_job job = {
-		.argv = arguments->operands,
+		.argv = arguments->operands[0] ? arguments->operands : NULL,
 		.dir = arguments->flag[FLAG_OUTPUT],
 		.cpus = arguments->flag[FLAG_CPUS],
+		.stop_on = arguments->flag[FLAG_STOP_ON],
 		.request = arguments->request,
 		.replaces = arguments->flag[FLAG_PRESET] ||
 			    request_has_filters(&arguments->request),
+		.adds_timestamps = !(arguments->turned_off & BIT(OPT_TIMESTAMPS)),
 	};
 
 	if (!job.dir)
 		return bad_usage("say where the capture goes, with -o DIR");
+	if (pid && job.argv)
+		return bad_usage("give either a command or --pid, not both");
+	if (pid && parse_number(pid, 1, INT32_MAX, &job.pid))
+		return fail_in(BAD_USAGE, "--pid");
+	if (duration && parse_duration(duration, &job.duration))
+		return BAD_USAGE;
 	return parse_sink_choice(arguments, &job.sink) ?: record(&job);
 }
 
 const struct command record_command = {
 	.name = "record",
-	.usage = "[-C CPUS] [OPTION...] -o DIR -- COMMAND...",
-	.summary = "Run a command, and save its trace as a capture",
+	.usage = "[-C CPUS] [OPTION...] -o DIR [--pid PID | -- COMMAND...]",
+	.summary = "Trace a command, a process or the whole system into a capture",
 	.examples =
 		"  etmctl record --user -o run1 -- ./server --check\n"
 		"  etmctl record --user --function parse --nth 100 -o run2 -- ./server\n"
 		"  etmctl record --kernel --function ksys_write --once -o run3 -- echo hello\n"
+		"  etmctl record --user --stop-on data-abort -o crash -- ./server\n"
+		"  etmctl record --duration 0.1 -o everything\n"
 		"\n"
 		"Features, --user and --kernel add to the configuration in place. A preset, or any\n"
-		"other filter or trigger, replaces it. Either way it is put back afterwards.\n",
+		"other filter or trigger, replaces it. Either way it is put back afterwards.\n"
+		"Thread IDs are always added, and timestamps unless --no-timestamps is given.\n",
 	.flags = BIT(FLAG_CPUS) | BIT(FLAG_OUTPUT) | BIT(FLAG_PRESET) | BIT(FLAG_SINK) |
-		 BIT(FLAG_BUFFER_SIZE),
+		 BIT(FLAG_BUFFER_SIZE) | BIT(FLAG_PID) | BIT(FLAG_DURATION) | BIT(FLAG_STOP_ON),
 	.takes_trace_options = true,
-	.operands = COMMAND_OPERANDS,
+	.operands = ANY_OPERANDS,
 	.run = run,
 };

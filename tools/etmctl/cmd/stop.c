@@ -7,7 +7,7 @@ static int prepare_capture(const struct arguments *arguments, struct session *se
 			   struct capture *capture)
 {
 	list_for_each(image, &arguments->images) {
-		int ret = code_add_image(&capture->code, *image);
+		int ret = space_add_image(&capture->shared, *image);
 
 		if (ret)
 			return ret;
@@ -36,6 +36,16 @@ static int stop_and_save(const struct board *board, const struct session *sessio
 	return 0;
 }
 
+static int save_capture(struct session *session, struct capture *capture,
+			struct capture_folder *folder)
+{
+	if (session_drain(session, folder))
+		return FAILED;
+	session_list_sources(session, capture);
+	session_add_kernel(session, capture);
+	return capture_write(folder, capture) ?: report_sizes(session, capture, folder);
+}
+
 static void leave_sinks(const struct session *session)
 {
 	list_for_each(cpu, session)
@@ -49,7 +59,6 @@ static int run(struct arguments *arguments)
 	const char *dir = arguments->flag[FLAG_OUTPUT];
 	struct capture_folder folder = {};
 	struct capture capture = {};
-	struct code kernel = {};
 	struct session session;
 	struct change change;
 	struct board board;
@@ -71,7 +80,7 @@ static int run(struct arguments *arguments)
 								       capture_reserve(dir, &folder);
 	ret = ret ?: stop_and_save(&board, &session, arguments->flag[FLAG_SAVE]);
 	if (!ret) {
-		ret = dir ? session_collect(&session, &kernel, &capture, &folder) : 0;
+		ret = dir ? save_capture(&session, &capture, &folder) : 0;
 		leave_sinks(&session);
 	}
 	if (ret)

@@ -20,6 +20,8 @@ enum event_type {
 	EVENT_TIMESTAMP,
 	EVENT_CYCLES,
 	/* The unit's event number @value happened. */
+	EVENT_UNIT,
+	/* The capture's history.marks.at[@value] was made. */
 	EVENT_MARK,
 	NR_EVENT_TYPES,
 };
@@ -28,21 +30,34 @@ enum event_type {
 enum ending { FALLS_THROUGH, JUMPS, CALLS, RETURNS, RETURNS_FROM_EXCEPTION };
 
 struct context {
+	const struct trace_source *source;
+	/* Never NULL. What an address means changes only when this pointer does. */
+	const struct space *space;
+	/* What the capture's history knows of @thread; or NULL. */
+	const struct thread *task;
+	/* Linux's thread ID, whether it came as a context ID or, at EL2, as a VMID. */
 	u32 thread;
 	u32 vmid;
 	u8 level;
 	bool has_thread;
 	bool has_vmid;
+	/* Otherwise A32 or T32, whose instructions are not all INSTRUCTION_SIZE long. */
+	bool is_a64;
 };
 
 struct event {
 	enum event_type type;
-	struct context context;
+	enum ending ending;
 	u64 start;
 	u64 end;
 	/* For a range, how many instructions. */
 	u64 value;
-	enum ending ending;
+	/*
+	 * When it began: nanoseconds if the capture's clock has a rate, else bare
+	 * timestamps, or 0 if the trace has none. It never falls within one source.
+	 */
+	u64 time;
+	struct context context;
 };
 
 struct consumer {
@@ -50,8 +65,35 @@ struct consumer {
 	int (*take)(struct consumer *self, const struct event *event);
 };
 
+/* What was met in one source's trace, whatever became of the events. */
+struct census {
+	const struct trace_source *source;
+	u64 bytes;
+	/* Of the events that were passed on. */
+	u64 count[NR_EVENT_TYPES];
+	u64 instructions;
+	u64 first_without_code;
+};
+
+struct decode_job {
+	const struct capture *capture;
+	/* The sources to decode. Set each one's @source; the rest is filled in. */
+	LIST(struct census) sources;
+	/* Only these threads, if there are any. */
+	struct numbers threads;
+	/* Merges the sources by time, instead of taking each in turn. */
+	bool in_time_order;
+	/* Fills in event.time, and places the marks. Implied by @in_time_order. */
+	bool wants_times;
+};
+
+/* decode.c */
+int decode(struct decode_job *job, struct consumer *consumer);
+/* After decode(): each loss in words, starting with where it was. */
+struct strings decode_losses(const struct decode_job *job);
+
 /* opencsd.c */
-int decode_source(const struct trace_source *source, const struct code *code,
+int decode_source(const struct trace_source *source, const struct capture *capture,
 		  struct consumer *consumer);
 
 /* trim.c: passes on only @threads, if any, and only what lies between start and stop points. */

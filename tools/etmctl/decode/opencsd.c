@@ -7,6 +7,7 @@
 #define CHUNK_SIZE (1024 * 1024UL)
 
 struct decoder {
+	const struct capture *capture;
 	struct consumer *consumer;
 	struct context context;
 	int ret;
@@ -96,8 +97,16 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 	struct decoder *decoder = (struct decoder *)data;
 	struct event event;
 
-	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
-		update_context(&decoder->context, &element->context);
+	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT) {
+		struct context *context = &decoder->context;
+
+		update_context(context, &element->context);
+		context->is_a64 = element->context.bits64;
+		context->task = history_thread(&decoder->capture->history, context->thread, 0);
+		context->space = capture_space(decoder->capture,
+					       context->has_thread ? context->thread : NO_THREAD,
+					       0);
+	}
 	if (translate(element, &event))
 		emit(decoder, &event);
 
@@ -105,17 +114,17 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 	if (element->elem_type == OCSD_GEN_TRC_ELEM_EVENT &&
 	    element->trace_event.ev_type == EVENT_NUMBERED) {
 		for (u32 mask = element->trace_event.ev_number; mask; mask &= mask - 1) {
-			event = (struct event){ EVENT_MARK, .value = __ffs64(mask) };
+			event = (struct event){ EVENT_UNIT, .value = __ffs64(mask) };
 			emit(decoder, &event);
 		}
 	}
 	return decoder->ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
 
-static uint32_t read_code(const void *code, const ocsd_vaddr_t address,
+static uint32_t read_code(const void *data, const ocsd_vaddr_t address,
 			  const ocsd_mem_space_acc_t space, const uint32_t wanted, uint8_t *buffer)
 {
-	struct bytes bytes = code_at(code, address);
+	struct bytes bytes = space_code_at(((const struct decoder *)data)->context.space, address);
 	size_t size = min_t(size_t, bytes.size, wanted);
 
 	if (size)
@@ -214,10 +223,12 @@ static void feed(dcd_tree_handle_t tree, const struct trace_buffer *buffer, stru
 	ocsd_dt_process_data(tree, OCSD_OP_EOT, 0, 0, NULL, NULL);
 }
 
-int decode_source(const struct trace_source *source, const struct code *code,
+int decode_source(const struct trace_source *source, const struct capture *capture,
 		  struct consumer *consumer)
 {
-	struct decoder decoder = { consumer };
+	struct decoder decoder = { capture,
+				   consumer,
+				   { source, capture_space(capture, NO_THREAD, 0) } };
 	dcd_tree_handle_t tree;
 	ocsd_err_t error;
 	char reason[256];
@@ -232,7 +243,7 @@ int decode_source(const struct trace_source *source, const struct code *code,
 	error = error ?: ocsd_dt_set_gen_elem_outfn(tree, take_element, &decoder);
 	error = error ?:
 			ocsd_dt_add_callback_mem_acc(tree, 0, ~0ULL, OCSD_MEM_SPACE_ANY, read_code,
-						     code);
+						     &decoder);
 	if (error) {
 		ocsd_err_str(error, reason, sizeof(reason));
 		decoder.ret = fail("libopencsd cannot decode %s: %s", source_title(source), reason);

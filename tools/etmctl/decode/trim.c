@@ -73,7 +73,7 @@ static int take(struct consumer *self, const struct event *event)
 		trimmer->window = UNKNOWN;
 
 	/* A mark can come before the context of the block that it belongs to. */
-	if (!is_loss && event->type != EVENT_MARK && trimmer->threads->count &&
+	if (!is_loss && event->type != EVENT_UNIT && trimmer->threads->count &&
 	    event->context.has_thread && !numbers_have(trimmer->threads, event->context.thread))
 		return 0;
 	if (event->type == EVENT_RANGE && (source->starts.count || source->stops.count))

@@ -13,14 +13,14 @@
 static enum node_kind kind_of(const char *name, const char *dir)
 {
 	static const char *const buffers[] = {
-		[NODE_ETB] = "etb", [NODE_ETF] = "etf", [NODE_ETR] = "etr"
+		[NODE_ETB] = "etb", [NODE_ETF] = "etf", [NODE_ETR] = "etr", [NODE_TRBE] = "trbe"
 	};
 
 	if (attr_exists(dir, "trcidr"))
 		return NODE_SOURCE;
 	if (!attr_exists(dir, "enable_sink"))
 		return NODE_OTHER;
-	for (enum node_kind kind = NODE_ETB; kind <= NODE_ETR; kind++)
+	for (enum node_kind kind = NODE_ETB; kind <= NODE_TRBE; kind++)
 		if (strstr(name, buffers[kind]))
 			return kind;
 	return NODE_PORT;
@@ -103,28 +103,19 @@ int board_open_to_change(struct board *board)
 	return lock_board();
 }
 
-static bool same_device(const char *path, const struct stat *device)
-{
-	struct stat other;
-
-	return !stat(path, &other) && other.st_dev == device->st_dev &&
-	       other.st_ino == device->st_ino;
-}
-
 static void link_node(const struct board *board, struct node *node)
 {
 	struct strings ports = find_files(format("%s/connections/out:*", node->dir));
-	struct stat device;
 
 	list_for_each(port, &ports)
 		list_for_each(other, &board->nodes)
-			if (!stat(*port, &device) && same_device((*other)->dir, &device))
+			if (same_file(*port, (*other)->dir))
 				list_append(&node->outputs, *other);
 
 	/* Before Linux 5.8 there is no way to see the wiring. */
 	if (node->kind == NODE_SOURCE && !attr_exists(node->dir, "connections"))
 		list_for_each(other, &board->nodes)
-			if (is_sink(*other))
+			if (is_sink(*other) && (*other)->kind != NODE_TRBE)
 				list_append(&node->outputs, *other);
 }
 
@@ -132,6 +123,14 @@ void board_link(struct board *board)
 {
 	list_for_each(node, &board->nodes)
 		link_node(board, *node);
+
+	/* A TRBE is part of its CPU, so no port leads to it. */
+	list_for_each(unit, &board->units) {
+		struct node *trbe = board_node(board, format("trbe%u", (*unit)->cpu));
+
+		if (trbe)
+			list_append(&(*unit)->node->outputs, trbe);
+	}
 }
 
 struct node *board_node(const struct board *board, const char *name)

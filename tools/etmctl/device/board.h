@@ -9,7 +9,7 @@
 #define DEVICES_DIR "bus/coresight/devices"
 
 /* Sinks come last, in rising order of preference. */
-enum node_kind { NODE_OTHER, NODE_SOURCE, NODE_PORT, NODE_ETB, NODE_ETF, NODE_ETR };
+enum node_kind { NODE_OTHER, NODE_SOURCE, NODE_PORT, NODE_ETB, NODE_ETF, NODE_ETR, NODE_TRBE };
 
 struct nodes {
 	struct node **at;

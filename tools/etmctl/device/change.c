@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <signal.h>
-
 #include "change.h"
 
-static const int ending_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM };
+sigset_t ending_signals(void)
+{
+	static const int numbers[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		sigaddset(&signals, numbers[i]);
+	return signals;
+}
 
 void change_begin(struct change *change)
 {
-	sigset_t signals;
+	sigset_t signals = ending_signals();
 
 	*change = (struct change){};
-	sigemptyset(&signals);
-	for (size_t i = 0; i < ARRAY_SIZE(ending_signals); i++)
-		sigaddset(&signals, ending_signals[i]);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 }
 
@@ -68,12 +72,12 @@ void change_undo(struct change *change, size_t keep)
 
 int change_finish(struct change *change, int ret)
 {
-	sigset_t pending;
+	sigset_t pending, ending = ending_signals();
 
 	sigpending(&pending);
-	for (size_t i = 0; !ret && i < ARRAY_SIZE(ending_signals); i++)
-		if (sigismember(&pending, ending_signals[i]))
-			ret = fail("interrupted; nothing was changed");
+	sigandset(&pending, &pending, &ending);
+	if (!ret && !sigisemptyset(&pending))
+		ret = fail("interrupted; nothing was changed");
 	list_for_each(step, change)
 		if (!ret && step->fresh)
 			ret = unit_reset_files(step->unit, step->fresh);

@@ -3,6 +3,8 @@
 #ifndef DEVICE_CHANGE_H
 #define DEVICE_CHANGE_H
 
+#include <signal.h>
+
 #include "unit.h"
 
 /* Either a file's old value, or a unit's old image. */
@@ -21,6 +23,7 @@ struct change {
 	size_t count;
 };
 
+sigset_t ending_signals(void);
 /* From here on, the signals that end a program wait until the board is in order again. */
 void change_begin(struct change *change);
 int change_file(struct change *change, const char *dir, const char *file, const char *value);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An address space: the code in it, and the names of its functions. */
+/* Runs of code, and the names of the functions in them. */
 #ifndef IMAGE_CODE_H
 #define IMAGE_CODE_H
 
@@ -19,6 +19,8 @@ struct symbol {
 	const char *name;
 	/* For a kernel symbol, its module or "kernel". */
 	const char *module;
+	/* It only chooses which of several functions stands for the name. */
+	bool is_resolver;
 };
 
 struct code {
@@ -31,13 +33,6 @@ struct bytes code_at(const struct code *code, u64 address);
 /* Call after adding symbols, and before code_symbol_at(). */
 void code_index(struct code *code);
 const struct symbol *code_symbol_at(const struct code *code, u64 address);
-
-/* elf.c: a file at the addresses that it was linked for, plus @bias if not NULL. */
-int code_add_elf(struct code *code, const char *path, const u64 *bias);
-/* The part of a file that a process has mapped at @address. */
-int code_add_mapping(struct code *code, const char *path, u64 address, u64 size, u64 offset);
-/* As given to --image: FILE, or FILE@ADDRESS. */
-int code_add_image(struct code *code, const char *text);
 
 /* kernel.c: the running kernel and its modules. Text needs the symbols first. */
 int code_add_kernel_symbols(struct code *code);

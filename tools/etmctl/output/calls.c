@@ -27,7 +27,7 @@ static int take(struct consumer *self, const struct event *event)
 			puts(escape(call.function->name, ""));
 		else
 			printf("0x%llx\n", event->start);
-	} else if (event->type == EVENT_MARK) {
+	} else if (event->type == EVENT_UNIT) {
 		indent(stacks_depth(calls->stacks));
 		printf("[event %llu%s%s]\n", event->value, event->value < marks->count ? ": " : "",
 		       event->value < marks->count ? marks->at[event->value] : "");

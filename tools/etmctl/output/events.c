@@ -33,7 +33,7 @@ static int take(struct consumer *self, const struct event *event)
 		[EVENT_BAD_PACKET] = "bad-packet",
 		[EVENT_TIMESTAMP] = "timestamp",
 		[EVENT_CYCLES] = "cycles",
-		[EVENT_MARK] = "event",
+		[EVENT_UNIT] = "event",
 	};
 
 	switch (event->type) {
@@ -51,7 +51,7 @@ static int take(struct consumer *self, const struct event *event)
 		break;
 	case EVENT_TIMESTAMP:
 	case EVENT_CYCLES:
-	case EVENT_MARK:
+	case EVENT_UNIT:
 		printf("%s %llu", names[event->type], event->value);
 		break;
 	default:

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
-#include <limits.h>
-#include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/pidfd.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include "child.h"
+#include "device/change.h"
+#include "subject.h"
+
+#define SYSCALL_STOP (SIGTRAP | 0x80)
+#define EXEC_STOP    (SIGTRAP | PTRACE_EVENT_EXEC << 8)
 
 static void exec_stopped(char *const *argv, int errors)
 {
@@ -15,102 +20,139 @@ static void exec_stopped(char *const *argv, int errors)
 
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+	signal(SIGXFSZ, SIG_DFL);
 	if (!ptrace(PTRACE_TRACEME, 0, NULL, NULL))
 		execvp(argv[0], argv);
 	error = errno;
 	_exit(write(errors, &error, sizeof(error)) < 0 ? 126 : 127);
 }
 
-static void load_program(struct child *child)
-{
-	struct mappings all = mappings_of(child->pid), own = {};
-	char path[PATH_MAX] = "";
-
-	child->path = realpath(format("/proc/%d/exe", child->pid), path) ? copy(path) : child->name;
-	list_for_each(mapping, &all)
-		if (same(mapping->path, child->path))
-			list_append(&own, *mapping);
-	code_add_mappings(&child->program, &own);
-	code_index(&child->program);
-}
-
-int child_launch(char *const *argv, struct child *child)
+int child_launch(char *const *argv, struct subject *child)
 {
 	int errors[2], error = 0, status = 0;
+	struct strings words = {};
+	pid_t pid;
 
-	*child = (struct child){ .name = argv[0] };
 	signal(SIGCHLD, SIG_DFL);
 	if (pipe2(errors, O_CLOEXEC))
 		return fail("cannot run %s: %m", argv[0]);
-	child->pid = fork();
-	if (child->pid == 0)
+	pid = fork();
+	if (pid == 0)
 		exec_stopped(argv, errors[1]);
 
 	close(errors[1]);
-	if (child->pid < 0 || read(errors[0], &error, sizeof(error)) < 0 ||
-	    waitpid(child->pid, &status, 0) < 0)
+	if (pid < 0 || read(errors[0], &error, sizeof(error)) < 0 || waitpid(pid, &status, 0) < 0)
 		error = errno;
 	close(errors[0]);
-	if (error || !WIFSTOPPED(status)) {
-		child->pid = 0;
+	if (error || !WIFSTOPPED(status))
 		return fail("cannot run %s: %s; check its name and permissions", argv[0],
 			    strerror(error ?: EINTR));
-	}
 
-	ptrace(PTRACE_SETOPTIONS, child->pid, NULL, PTRACE_O_EXITKILL);
-	load_program(child);
-	return 0;
+	for (char *const *word = argv; *word; word++)
+		list_append(&words, *word);
+	*child = (struct subject){ pid, argv[0], join(&words, " ", " "), pidfd_open(pid, 0), true };
+	ptrace(PTRACE_SETOPTIONS, pid, NULL,
+	       PTRACE_O_EXITKILL | PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC);
+	return child->pidfd < 0 ? fail("cannot watch %s: %m", argv[0]) : 0;
 }
 
-int child_pin(const struct child *child, const struct numbers *cpus)
+static const char *ending_of(int status)
 {
-	cpu_set_t set;
-
-	CPU_ZERO(&set);
-	list_for_each(cpu, cpus)
-		CPU_SET(*cpu, &set);
-	if (sched_setaffinity(child->pid, sizeof(set), &set))
-		return fail("cannot run %s on %s: %m; choose others with -C", child->name,
-			    name_cpus(cpus));
-	return 0;
-}
-
-const char *child_run(struct child *child)
-{
-	bool asked = false;
-	sigset_t signals;
-	siginfo_t info;
-	int status = 0;
-
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGCHLD);
-	sigaddset(&signals, SIGHUP);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	ptrace(PTRACE_DETACH, child->pid, NULL, NULL);
-
-	while (waitpid(child->pid, &status, WNOHANG) == 0) {
-		if (sigwaitinfo(&signals, &info) < 0 || info.si_signo == SIGCHLD)
-			continue;
-		/* A terminal signals the command itself. A second request is not to be ignored. */
-		if (asked || info.si_code != SI_KERNEL)
-			kill(child->pid, asked ? SIGKILL : info.si_signo);
-		asked = true;
-	}
-
-	child->pid = 0;
 	if (WIFSIGNALED(status))
 		return format("was killed by signal %d (%s)", WTERMSIG(status),
 			      strsignal(WTERMSIG(status)));
 	return format("exited with status %d", WEXITSTATUS(status));
 }
 
-void child_kill(struct child *child)
+static const char *first_not_loaded(pid_t pid, const struct strings *paths)
 {
-	if (child->pid > 0) {
-		kill(child->pid, SIGKILL);
-		waitpid(child->pid, NULL, 0);
+	struct areas areas = areas_of(pid);
+
+	list_for_each(path, paths) {
+		bool loaded = false;
+
+		list_for_each(area, &areas)
+			loaded |= same_file(area->path, *path);
+		if (!loaded)
+			return *path;
 	}
-	child->pid = 0;
+	return NULL;
+}
+
+/* Whether it has just mapped a file as code. @asked carries that from a call's entry to its exit. */
+static bool has_mapped_code(pid_t pid, bool *asked)
+{
+	struct __ptrace_syscall_info call = {};
+	bool had_asked = *asked;
+
+	ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof(call), &call);
+	*asked = call.op == PTRACE_SYSCALL_INFO_ENTRY &&
+		 (call.entry.nr == SYS_mmap || call.entry.nr == SYS_mprotect) &&
+		 (call.entry.args[2] & PROT_EXEC);
+	return had_asked;
+}
+
+/* Returns false if a signal to end etmctl came first. */
+static bool wait_for_stop(pid_t pid, int *status)
+{
+	sigset_t signals = ending_signals();
+
+	sigaddset(&signals, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	while (waitpid(pid, status, WNOHANG) == 0) {
+		int number = sigwaitinfo(&signals, NULL);
+
+		if (number > 0 && number != SIGCHLD)
+			return false;
+	}
+	return true;
+}
+
+int child_load(struct subject *child, const struct strings *paths)
+{
+	const char *missing = first_not_loaded(child->pid, paths);
+	bool asked = false;
+	long passed = 0;
+	int status = 0;
+
+	while (missing) {
+		ptrace(PTRACE_SYSCALL, child->pid, NULL, passed);
+		if (!wait_for_stop(child->pid, &status))
+			return fail("interrupted before %s loaded %s", child->name, missing);
+		if (!WIFSTOPPED(status)) {
+			child->ending = ending_of(status);
+			return fail(
+				"%s %s before its first thread loaded %s; use --pid once the file is loaded",
+				child->name, child->ending, missing);
+		}
+
+		passed = status >> 8 == SYSCALL_STOP || status >> 8 == EXEC_STOP ? 0 :
+										   WSTOPSIG(status);
+		if (status >> 8 == EXEC_STOP ||
+		    (status >> 8 == SYSCALL_STOP && has_mapped_code(child->pid, &asked)))
+			missing = first_not_loaded(child->pid, paths);
+	}
+	return 0;
+}
+
+void child_release(struct subject *child)
+{
+	child->is_released = true;
+	ptrace(PTRACE_DETACH, child->pid, NULL, NULL);
+}
+
+void child_signal(struct subject *child, int number, bool it_has_it)
+{
+	if (child->was_signalled || !it_has_it)
+		kill(child->pid, child->was_signalled ? SIGKILL : number);
+	child->was_signalled = true;
+}
+
+void child_reap(struct subject *child)
+{
+	int status = 0;
+
+	while (waitpid(child->pid, &status, 0) > 0 && WIFSTOPPED(status))
+		;
+	child->ending = ending_of(status);
 }

@@ -7,6 +7,8 @@
 
 #define OSLSR_LOCKED BIT(1)
 #define ETE_DEVARCH  0x5a13
+#define FIRST_ID     0x10
+#define USUAL_IDS    0x60
 #define READ_SIZE    (1024 * 1024UL)
 
 static int add_register(struct traced_cpu *cpu, const char *name, const char *file)
@@ -15,6 +17,17 @@ static int add_register(struct traced_cpu *cpu, const char *name, const char *fi
 
 	reg->name = name;
 	return attr_read_number(cpu->unit->dir, file, &reg->value);
+}
+
+/* A TRBE's stream carries no ID, so it gets the one that its CPU usually has, as a label. */
+static int add_trace_id(struct traced_cpu *cpu)
+{
+	if (!cpu->stream)
+		return add_register(cpu, "TRCTRACEIDR", "mgmt/trctraceid");
+	list_append(&cpu->source.registers,
+		    (struct named_value){ "TRCTRACEIDR",
+					  FIRST_ID + 2 * cpu->unit->cpu % USUAL_IDS });
+	return 0;
 }
 
 static void add_points(struct numbers *points, const struct etmx_image *image, u32 comparators)
@@ -33,8 +46,7 @@ static int describe_cpu(struct traced_cpu *cpu)
 					 .has_cpu = true, .cpu = unit->cpu };
 	if (unit_read_image(unit, &cpu->image) ||
 	    attr_read_number(unit->dir, "mgmt/trcconfig", &config) ||
-	    add_register(cpu, "TRCTRACEIDR", "mgmt/trctraceid") ||
-	    add_register(cpu, "TRCIDR8", "trcidr/trcidr8"))
+	    add_register(cpu, "TRCIDR8", "trcidr/trcidr8") || add_trace_id(cpu))
 		return FAILED;
 	for (unsigned int n = 0; n <= 2; n++)
 		list_append(&source->registers,
@@ -44,8 +56,10 @@ static int describe_cpu(struct traced_cpu *cpu)
 		add_register(cpu, "TRCDEVARCH", "mgmt/trcdevarch");
 	}
 
-	/* Mainline shows the hardware's register, which is junk if the unit came back locked. */
-	if (!unit->ours && (attr_number_or(unit->dir, "mgmt/trcoslsr", 0) & OSLSR_LOCKED)) {
+	if (cpu->stream) {
+		config = cpu->stream->config;
+	} else if (!unit->ours && (attr_number_or(unit->dir, "mgmt/trcoslsr", 0) & OSLSR_LOCKED)) {
+		/* Mainline shows the hardware's register, which is junk if it came back locked. */
 		note("CPU %u: its unit lost power, which ended the trace; coresight-etmx would have restored it",
 		     unit->cpu);
 		config = cpu->image.reg[TRCCONFIGR];
@@ -53,7 +67,7 @@ static int describe_cpu(struct traced_cpu *cpu)
 	list_append(&source->registers, (struct named_value){ "TRCCONFIGR", config });
 
 	/* With writes pending, the staged points may not be the ones in force. */
-	cpu->pending = attr_number_or(unit->dir, "pending", 0);
+	cpu->pending = !cpu->stream && attr_number_or(unit->dir, "pending", 0);
 	if (!cpu->pending) {
 		u32 points = cpu->image.reg[TRCVISSCTLR];
 
@@ -61,6 +75,15 @@ static int describe_cpu(struct traced_cpu *cpu)
 		add_points(&source->starts, &cpu->image, FIELD_GET(VISSCTLR_START, points));
 	}
 	return 0;
+}
+
+const struct traced_cpu *first_on_sink(const struct session *session, const struct traced_cpu *cpu)
+{
+	const struct traced_cpu *first = session->at;
+
+	while (first->sink != cpu->sink)
+		first++;
+	return first;
 }
 
 int session_describe(struct session *session)
@@ -72,6 +95,13 @@ int session_describe(struct session *session)
 				cpu->unit->cpu);
 		if (describe_cpu(cpu))
 			return fail_on(cpu->unit, FAILED);
+
+		cpu->source.buffer = first_on_sink(session, cpu)->source.buffer;
+		if (!cpu->source.buffer) {
+			cpu->source.buffer = alloc(sizeof(struct trace_buffer));
+			cpu->source.buffer->name = cpu->sink->name;
+			cpu->source.buffer->framed = !cpu->stream;
+		}
 	}
 	return 0;
 }
@@ -95,7 +125,7 @@ static int drain(const struct node *sink, struct trace_buffer *buffer)
 {
 	const char *path = format("/dev/%s", sink->name);
 	int fd __close_fd = open(path, O_RDONLY | O_CLOEXEC);
-	size_t capacity = READ_SIZE, size = 0;
+	size_t capacity = READ_SIZE + attr_number_or(sink->dir, "buffer_size", 0), size = 0;
 	u8 *data = alloc(capacity);
 	ssize_t got = -1;
 
@@ -112,66 +142,62 @@ static int drain(const struct node *sink, struct trace_buffer *buffer)
 	/* An ETB gives its whole RAM, used or not. */
 	while (size >= FRAME_SIZE && is_padding(data + size - FRAME_SIZE))
 		size -= FRAME_SIZE;
-	*buffer = (struct trace_buffer){ sink->name, { data, size }, true };
+	buffer->bytes = (struct bytes){ data, size };
 	return 0;
 }
 
-static int attach_buffer(const struct session *session, struct traced_cpu *cpu)
+static int drain_stream(struct traced_cpu *cpu, struct capture_folder *folder)
 {
-	struct trace_buffer *buffer = alloc(sizeof(*buffer));
+	struct trace_buffer *buffer = cpu->source.buffer;
 
-	for (const struct traced_cpu *other = session->at; other < cpu; other++) {
-		if (other->sink == cpu->sink) {
-			cpu->source.buffer = other->source.buffer;
-			return 0;
-		}
+	if (cpu->stream->keeps_end) {
+		stream_read_end(cpu->stream, buffer);
+		return 0;
 	}
-	cpu->source.buffer = buffer;
-	if (drain(cpu->sink, buffer))
+	if (stream_save(cpu, folder))
 		return FAILED;
-
-	if (!buffer->bytes.size)
-		note("%s is empty: nothing that passes the filters ran; 'etmctl show' explains them",
-		     buffer->name);
-	else if (buffer_has_wrapped(buffer))
-		note("%s filled up, so it holds only the last %zu bytes; add a filter%s",
-		     buffer->name, buffer->bytes.size,
-		     cpu->sink->kind == NODE_ETR ? ", or raise --buffer-size" : "");
-	else
-		note("%s holds %zu bytes of trace", buffer->name, buffer->bytes.size);
-	return 0;
+	if (!folder_has(folder, buffer_file(buffer)))
+		return 0;
+	return map_file(format("%s/%s", folder->dir, buffer_file(buffer)), &buffer->bytes);
 }
 
-static void add_kernel(struct code *kernel, struct code *code)
-{
-	if ((!kernel->symbols.count && code_add_kernel_symbols(kernel)) ||
-	    (!kernel->segments.count && code_add_kernel_text(kernel)))
-		note("kernel trace will not decode: %s", error_text());
-	list_for_each(segment, &kernel->segments)
-		list_append(&code->segments, *segment);
-	list_for_each(symbol, &kernel->symbols)
-		list_append(&code->symbols, *symbol);
-}
-
-int session_collect(struct session *session, struct code *kernel, struct capture *capture,
-		    const struct capture_folder *folder)
+int session_drain(struct session *session, struct capture_folder *folder)
 {
 	list_for_each(cpu, session) {
 		struct trace_source *source = &cpu->source;
 
-		if (attach_buffer(session, cpu))
+		if (first_on_sink(session, cpu) == cpu &&
+		    (cpu->stream ? drain_stream(cpu, folder) : drain(cpu->sink, source->buffer)))
 			return FAILED;
-		request_for_each(event, &cpu->words, OPT_EVENT)
-			list_append(&source->events, event->text);
 		source->has_power_downs = cpu->unit->ours;
 		source->power_downs = power_downs_survived(cpu);
 		source->power_losses = attr_number_or(cpu->unit->dir, "stats/power_losses", 0) -
 				       cpu->power_losses;
-		list_append(&capture->sources, *source);
 	}
+	return 0;
+}
 
-	code_index(&capture->code);
-	if (session_traces_kernel(session))
-		add_kernel(kernel, &capture->code);
-	return capture_write(folder, capture);
+void session_list_sources(const struct session *session, struct capture *capture)
+{
+	capture->sources.count = 0;
+	list_for_each(cpu, session) {
+		struct trace_source source = cpu->source;
+
+		request_for_each(event, &cpu->words, OPT_EVENT)
+			list_append(&source.events, event->text);
+		list_append(&capture->sources, source);
+	}
+}
+
+/* Read afresh, since the run may have loaded modules or flipped static branches. */
+void session_add_kernel(const struct session *session, struct capture *capture)
+{
+	if (!session_traces_kernel(session))
+		return;
+	if (code_add_kernel_symbols(&capture->code) || code_add_kernel_text(&capture->code)) {
+		const char *warning = format("kernel trace will not decode: %s", error_text());
+
+		note("%s", warning);
+		list_append(&capture->warnings, warning);
+	}
 }

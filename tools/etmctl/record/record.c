@@ -1,70 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
 
-#include "child.h"
-#include "config/compile.h"
-#include "image/locate.h"
-#include "record.h"
-#include "state/state.h"
+#include "recording.h"
 
-struct recording {
-	struct record_job *job;
-	struct board board;
-	struct capture_folder folder;
-	struct child child;
-	struct scope scope;
-	struct session session;
-	struct change change;
-};
-
-static int compile_for(struct recording *recording, struct traced_cpu *cpu)
+static void warn(struct recording *recording, const char *text)
 {
-	const struct record_job *job = recording->job;
-	const struct unit *unit = cpu->unit;
-
-	if (job->replaces)
-		etmx_default_image(&unit->caps, &cpu->image);
-	else if (unit_read_image(unit, &cpu->image))
-		return FAILED;
-	cpu->words = job->replaces ? job->request : recall_request(unit, &cpu->image);
-
-	/* Thread IDs in the trace are how the command is told from everything else. */
-	cpu->image.reg[TRCCONFIGR] |= CONFIGR_CID & etmx_reg_fields(&unit->caps, TRCCONFIGR);
-	return compile(&job->request, &unit->caps,
-		       unit->caps.has.of[ETMX_CONTEXT_ID] ? recording->child.pid : 0, &cpu->image) ?:
-		       unit_adapt_image(unit, &cpu->image);
+	note("%s", text);
+	list_append(&recording->capture.warnings, text);
 }
 
-static bool keeps_state(const struct traced_cpu *cpu)
+static void survey_process(struct scope *scope, const struct subject *subject)
 {
-	struct etmx_resources used;
+	const char *executable = executable_of(subject->pid);
+	struct areas areas = areas_of(subject->pid);
 
-	etmx_find_used(&cpu->unit->caps, &cpu->image, &used);
-	return used.of[ETMX_START_STOP] || used.of[ETMX_TRANSITION] || used.of[ETMX_SINGLE_SHOT];
-}
+	scope->space = (struct space){};
+	list_for_each(area, &areas) {
+		u64 bias;
+		struct program *program = area_program(subject->pid, area, &bias);
 
-/* A trigger's state lives in one unit, so the first CPU that can do it gets the command. */
-static int plan_images(struct recording *recording)
-{
-	bool wants_one = request_is_stateful(&recording->job->request);
-	struct session *session = &recording->session;
-	const char *first_error = NULL;
-
-	list_for_each(cpu, session) {
-		if (compile_for(recording, cpu)) {
-			first_error = first_error ?:
-					      format("CPU %u: %s", cpu->unit->cpu, error_text());
-			if (!wants_one)
-				break;
-		} else if (keeps_state(cpu)) {
-			if (session->count > 1)
-				note("running %s on CPU %u only, because a trigger's state cannot follow it between CPUs",
-				     recording->child.name, cpu->unit->cpu);
-			*session = (struct session){ cpu, 1 };
-			return 0;
-		}
+		if (!program)
+			continue;
+		space_add_program(&scope->space, program, bias);
+		if (executable && same(area->path, executable))
+			scope->program = program;
+		else if (scope->may_load_more && area->path[0] == '/')
+			scope->loader = area->path;
 	}
-	return first_error ? fail("%s", first_error) : 0;
+}
+
+/* A library has no addresses until it is loaded, so the command may have to run that far. */
+static int locate_in_subject(struct recording *recording)
+{
+	struct request *request = &recording->job->request;
+	struct subject *subject = &recording->subject;
+	struct scope *scope = &recording->scope;
+	int ret;
+
+	scope->may_load_more = subject->is_child;
+	if (subject->pid)
+		survey_process(scope, subject);
+	ret = locate(request, scope);
+	if (ret || !scope->awaited.count)
+		return ret;
+
+	warn(recording, format("trace begins once %s is loaded", scope->awaited.at[0]));
+	if (child_load(subject, &scope->awaited))
+		return FAILED;
+	scope->may_load_more = false;
+	survey_process(scope, subject);
+	return locate(request, scope);
 }
 
 static int apply_images(struct recording *recording)
@@ -74,8 +59,9 @@ static int apply_images(struct recording *recording)
 
 		unit_warn_if_silent(unit, &cpu->image);
 		if (!(cpu->image.reg[TRCCONFIGR] & CONFIGR_CID))
-			note("CPU %u cannot trace thread IDs, so other programs will be mixed in",
-			     unit->cpu);
+			warn(recording,
+			     format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
+				    unit->cpu));
 		if (change_image(&recording->change, unit, &cpu->image, false))
 			return FAILED;
 	}
@@ -83,80 +69,176 @@ static int apply_images(struct recording *recording)
 }
 
 /* It lasts while the file is open, which is until etmctl exits. */
-static void hold_off_idle(const struct session *session)
+static void hold_off_idle(const struct recording *recording)
 {
+	const char *loser = NULL;
 	const __s32 no_latency = 0;
-	bool at_risk = false;
 	int fd;
 
-	list_for_each(cpu, session)
-		at_risk |= why_at_risk(cpu->unit) != NULL;
-	if (!at_risk)
+	/* An event that is bound to a thread leaves the TRBE off while the CPU idles. */
+	list_for_each(cpu, &recording->session)
+		if (cpu->sink->kind == NODE_TRBE ? !recording->subject.pid :
+						   !!why_at_risk(cpu->unit))
+			loser = cpu->sink->kind == NODE_TRBE ? "a TRBE" : "the driver";
+	if (!loser)
 		return;
 
 	fd = open("/dev/cpu_dma_latency", O_WRONLY | O_CLOEXEC);
 	if (fd < 0 || write(fd, &no_latency, sizeof(no_latency)) < 0)
 		note("warning: a power-down will end the trace, and deep idle cannot be held off: %m");
 	else
-		note("keeping the CPUs out of deep idle, because the driver would not survive a power-down");
+		note("keeping the CPUs out of deep idle, because %s would not survive a power-down",
+		     loser);
 }
 
-static int pin_to_traced_cpus(const struct recording *recording)
+/* A process that was already running is moved only if its trigger needs that. */
+static int pin_to_traced_cpus(struct recording *recording)
 {
 	struct numbers cpus = {};
 
-	if (recording->session.count == recording->board.units.count)
+	if (recording->session.count == recording->board.units.count ||
+	    !(recording->subject.is_child || recording->needs_one_cpu))
 		return 0;
 	list_for_each(cpu, &recording->session)
 		list_append(&cpus, cpu->unit->cpu);
-	return child_pin(&recording->child, &cpus);
+	return subject_pin(&recording->subject, &cpus);
 }
 
-static int trace_child(struct recording *recording)
+/* On the first CPU that can do it. Returns NULL if there is no clock to be had. */
+static const struct traced_cpu *take_moment(struct recording *recording, struct moment *moment)
 {
-	const struct record_job *job = recording->job;
-	const struct setting *tid = request_find(&job->request, OPT_TID);
-	struct session *session = &recording->session;
-	struct child *child = &recording->child;
-	struct mappings mappings = mappings_of(child->pid);
-	struct capture capture = {};
-	struct sideband sideband;
-	const char *ending;
+	bool has_timestamps = false;
 
-	list_append(&capture.threads, tid ? tid->number : (u64)child->pid);
-	sideband_open(&sideband, child->pid);
-	hold_off_idle(session);
-	if (apply_images(recording) ||
-	    session_start(session, &job->sink, !job->cpus, &recording->change) ||
+	list_for_each(cpu, &recording->session) {
+		if (!(cpu->image.reg[TRCCONFIGR] & CONFIGR_TS))
+			continue;
+		has_timestamps = true;
+		if (!measure_moment(cpu, &recording->change, moment))
+			return cpu;
+	}
+	if (has_timestamps)
+		warn(recording, format("the capture has no clock: %s", error_text()));
+	return NULL;
+}
+
+static void finish_clock(struct recording *recording, const struct moment *first)
+{
+	struct moment last;
+
+	if (take_moment(recording, &last) && clock_between(first, &last, &recording->capture.clock))
+		warn(recording, format("the capture has no clock: %s", error_text()));
+}
+
+/* With --tid the thread may belong to a process other than the subject. */
+static int follow_subject(struct recording *recording)
+{
+	const struct setting *tid = request_find(&recording->job->request, OPT_TID);
+	pid_t pid = recording->subject.pid;
+
+	if (tid && pid)
+		pid = process_of((pid_t)tid->number) ?: pid;
+	return sideband_open(&recording->sideband, pid, &recording->capture);
+}
+
+static int begin_run(struct recording *recording, const char *condition)
+{
+	struct record_job *job = recording->job;
+	struct session *session = &recording->session;
+
+	if (apply_images(recording) || follow_subject(recording) ||
+	    (condition && flight_arm(condition, &recording->change)))
+		return FAILED;
+
+	job->sink.keeps_end = job->stop_on;
+	job->sink.threads = recording->capture.threads;
+	recording->capture.clock.start = monotonic_time();
+	if (session_start(session, &job->sink, !job->cpus, &recording->change) ||
 	    session_describe(session) || pin_to_traced_cpus(recording))
 		return FAILED;
-
-	ending = child_run(child);
-	session_stop(session);
-	note("%s %s", child->name, ending);
-
-	sideband_read(&sideband, &capture.threads, &mappings);
-	if (tid)
-		mappings = mappings_of((pid_t)tid->number);
-	code_add_mappings(&capture.code, &mappings);
-	return session_collect(session, &recording->scope.kernel, &capture, &recording->folder);
+	session_list_sources(session, &recording->capture);
+	if (recording->subject.is_child)
+		child_release(&recording->subject);
+	return 0;
 }
 
-static int launch_and_trace(struct recording *recording)
+static void finish_history(struct recording *recording)
 {
-	struct child *child = &recording->child;
+	struct sideband *sideband = &recording->sideband;
+	struct strings problems;
 
-	if (child_launch(recording->job->argv, child))
+	sideband_settle(sideband);
+	problems = unreadable_programs();
+	list_for_each(problem, &problems)
+		warn(recording, *problem);
+	if (sideband->lost)
+		warn(recording,
+		     format("%llu records of threads, mappings and marks were lost, so some code may be missing",
+			    sideband->lost));
+}
+
+static int trace_subject(struct recording *recording, const char *condition)
+{
+	const struct subject *subject = &recording->subject;
+	struct session *session = &recording->session;
+	struct capture *capture = &recording->capture;
+	struct moment first;
+	bool has_clock;
+	size_t idle;
+	int ret;
+
+	hold_off_idle(recording);
+	has_clock = take_moment(recording, &first);
+	idle = recording->change.count;
+	if (begin_run(recording, condition))
 		return FAILED;
-	recording->scope = (struct scope){ &child->program, child->path };
-	return locate(&recording->job->request, &recording->scope) ?:
-		       plan_images(recording)			   ?:
-								     trace_child(recording);
+	ret = watch(recording);
+	session_stop(session);
+	if (subject->ending)
+		note("%s %s", subject->name, subject->ending);
+	if (ret || session_drain(session, &recording->folder))
+		return fail("%s; the capture is cut short, but what was written decodes",
+			    error_text());
+
+	capture->ending = subject->ending;
+	finish_history(recording);
+	session_list_sources(session, capture);
+	/* The probes of --stop-on must leave the kernel's text before it is read. */
+	change_undo(&recording->change, idle);
+	session_add_kernel(session, capture);
+	session_close(session);
+	if (has_clock)
+		finish_clock(recording, &first);
+	return capture_write(&recording->folder, capture) ?:
+		       report_contents(session, capture, &recording->folder);
+}
+
+static int find_subject(const struct record_job *job, struct subject *subject)
+{
+	*subject = (struct subject){ .description = "the whole system", .pidfd = -1 };
+	if (job->argv)
+		return child_launch(job->argv, subject);
+	return job->pid ? subject_attach((pid_t)job->pid, subject) : 0;
+}
+
+static int find_and_trace(struct recording *recording)
+{
+	const struct record_job *job = recording->job;
+	const char *condition = NULL;
+	int ret;
+
+	ret = find_subject(job, &recording->subject) ?: locate_in_subject(recording);
+	if (!ret && job->stop_on)
+		ret = flight_condition(recording, &condition);
+	recording->capture.subject = recording->subject.description;
+	recording->capture.freeze.awaited = job->stop_on;
+	ret = ret ?: plan_images(recording);
+	return ret ?: trace_subject(recording, condition);
 }
 
 int record(struct record_job *job)
 {
 	struct recording recording = { job };
+	struct subject *subject = &recording.subject;
 	struct units units;
 	int ret;
 
@@ -165,14 +247,24 @@ int record(struct record_job *job)
 	if (ret)
 		return ret;
 	board_link(&recording.board);
-	if (session_plan(&recording.board, &units, &job->sink, &recording.session))
+	job->sink.may_stream = true;
+	if (session_plan(&recording.board, &units, &job->sink, &recording.session) ||
+	    (job->stop_on && flight_check_driver(&recording.session)))
 		return FAILED;
 
 	change_begin(&recording.change);
-	ret = capture_reserve(job->dir, &recording.folder) ?: launch_and_trace(&recording);
-	child_kill(&recording.child);
+	ret = capture_reserve(job->dir, &recording.folder) ?: find_and_trace(&recording);
 	change_undo(&recording.change, 0);
 	if (ret)
 		capture_abandon(&recording.folder);
+
+	/* A command that has begun is never killed for a fault of ours. */
+	if (subject->is_released && !subject->ending) {
+		if (!subject->was_signalled)
+			note("tracing is over; waiting for %s to end", subject->name);
+		await_command(subject);
+		note("%s %s", subject->name, subject->ending);
+	}
+	subject_leave(subject);
 	return ret;
 }

@@ -5,17 +5,23 @@
 #include "session.h"
 
 struct record_job {
+	/* A command, or else a process, or else the whole system. */
 	char *const *argv;
+	u64 pid;
 	const char *dir;
 	/* NULL for every CPU that can be traced. */
 	const char *cpus;
+	/* In nanoseconds; 0 for no limit. */
+	u64 duration;
+	const char *stop_on;
 	struct sink_choice sink;
 	struct request request;
 	/* The request describes the whole configuration, instead of adding to the one in place. */
 	bool replaces;
+	bool adds_timestamps;
 };
 
-/* Traces one command, and leaves the board as it found it. */
+/* Makes one capture, and leaves the board as it found it. */
 int record(struct record_job *job);
 
 #endif

@@ -2,22 +2,30 @@
 #include "session.h"
 
 #define KERNEL_BUFFER_SIZE  (1 << 20)
-#define DEFAULT_BUFFER_SIZE (16 << 20)
+#define DEFAULT_BUFFER_SIZE (64 << 20)
 
-static int choose_sink(const struct unit *unit, const char *name, struct node **chosen)
+static int choose_sink(const struct unit *unit, const struct sink_choice *choice,
+		       struct node **chosen)
 {
 	struct nodes sinks = node_sinks(unit->node), buffers = {};
+	/* Each CPU has a TRBE of its own, so one name stands for them all. */
+	const char *name = choice->name && same(choice->name, "trbe") ?
+				   format("trbe%u", unit->cpu) :
+				   choice->name;
 
 	*chosen = NULL;
 	list_for_each(sink, &sinks) {
-		if (!is_buffer(*sink))
+		if (!is_buffer(*sink) || ((*sink)->kind == NODE_TRBE && !choice->may_stream))
 			continue;
 		list_append(&buffers, *sink);
 		if (name ? same((*sink)->name, name) : !*chosen || (*sink)->kind > (*chosen)->kind)
 			*chosen = *sink;
 	}
 	if (!buffers.count)
-		return fail("%s", why_no_buffer(unit));
+		return fail(
+			"%s",
+			why_no_buffer(unit) ?:
+				"its only sink is a TRBE, which needs a program to stay and drive it; use 'etmctl record'");
 	if (!*chosen)
 		return fail("it cannot reach an on-chip sink called %s; it reaches %s", name,
 			    nodes_join(&buffers, ", "));
@@ -45,9 +53,9 @@ int session_plan(const struct board *board, const struct units *units,
 		struct traced_cpu *cpu = list_add(session);
 
 		cpu->unit = *unit;
-		if (choose_sink(*unit, choice->name, &cpu->sink))
+		if (choose_sink(*unit, choice, &cpu->sink))
 			return fail_on(*unit, FAILED);
-		if (choice->buffer_size && cpu->sink->kind != NODE_ETR)
+		if (choice->buffer_size && cpu->sink->kind < NODE_ETR)
 			return fail("%s has a fixed size; leave out --buffer-size",
 				    cpu->sink->name);
 	}
@@ -60,8 +68,8 @@ static int activate_sink(const struct traced_cpu *cpu, struct change *change)
 	struct nodes sinks = node_sinks(cpu->unit->node);
 
 	list_for_each(sink, &sinks)
-		if (change_file(change, (*sink)->dir, "enable_sink",
-				*sink == cpu->sink ? "1" : "0"))
+		if ((*sink)->kind != NODE_TRBE && change_file(change, (*sink)->dir, "enable_sink",
+							      *sink == cpu->sink ? "1" : "0"))
 			return FAILED;
 	return 0;
 }
@@ -83,6 +91,8 @@ static int start_cpu(struct traced_cpu *cpu, const struct sink_choice *choice,
 
 	cpu->restores = attr_number_or(cpu->unit->dir, "stats/restores", 0);
 	cpu->power_losses = attr_number_or(cpu->unit->dir, "stats/power_losses", 0);
+	if (sink->kind == NODE_TRBE)
+		return stream_start(cpu, choice) ? fail_on(cpu->unit, FAILED) : 0;
 	if (activate_sink(cpu, change) || (buffer_size && size_buffer(sink, buffer_size, change)))
 		return FAILED;
 
@@ -91,10 +101,12 @@ static int start_cpu(struct traced_cpu *cpu, const struct sink_choice *choice,
 	if (!buffer_size && !choice->keep_size && sink->kind == NODE_ETR &&
 	    !attr_number_or(sink->dir, "mgmt/ctl", 0) &&
 	    attr_number_or(sink->dir, "buffer_size", 0) == KERNEL_BUFFER_SIZE) {
-		if (!size_buffer(sink, DEFAULT_BUFFER_SIZE, change) &&
-		    !change_tracing(change, cpu->unit, true))
-			return 0;
-		change_undo(change, before);
+		for (u64 size = DEFAULT_BUFFER_SIZE; size > KERNEL_BUFFER_SIZE; size /= 4) {
+			if (!size_buffer(sink, size, change) &&
+			    !change_tracing(change, cpu->unit, true))
+				return 0;
+			change_undo(change, before);
+		}
 	}
 	return change_tracing(change, cpu->unit, true);
 }
@@ -183,7 +195,26 @@ u64 power_downs_survived(const struct traced_cpu *cpu)
 /* The last source to leave a sink makes the kernel flush it. */
 void session_stop(const struct session *session)
 {
-	list_for_each(cpu, session)
-		if (unit_set_tracing(cpu->unit, false))
+	list_for_each(cpu, session) {
+		if (cpu->stream)
+			stream_stop(cpu->stream);
+		else if (unit_set_tracing(cpu->unit, false))
 			note("CPU %u: %s", cpu->unit->cpu, error_text());
+	}
+}
+
+void session_close(const struct session *session)
+{
+	list_for_each(cpu, session)
+		if (cpu->stream)
+			stream_close(cpu->stream);
+}
+
+/* The registers count 32-bit words. */
+u64 fixed_sink_size(const struct node *sink)
+{
+	if (sink->kind >= NODE_ETR)
+		return 0;
+	return sizeof(u32) *
+	       attr_number_or(sink->dir, "mgmt/rsz", attr_number_or(sink->dir, "mgmt/rdp", 0));
 }

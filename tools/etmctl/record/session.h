@@ -6,10 +6,26 @@
 #include "capture/capture.h"
 #include "config/request.h"
 #include "device/change.h"
+#include "ring.h"
+
+/* The perf events of one CPU, and the buffer that they share. */
+struct stream {
+	LIST(int) events;
+	struct ring ring;
+	const u8 *buffer;
+	/* TRCCONFIGR, as the events' options make it. */
+	u64 config;
+	bool keeps_end;
+	bool is_stopped;
+	const char *file;
+	u64 saved;
+};
 
 struct traced_cpu {
 	struct unit *unit;
 	struct node *sink;
+	/* NULL unless the sink is a TRBE. */
+	struct stream *stream;
 	/* The driver's counts when the run began. */
 	u64 restores;
 	u64 power_losses;
@@ -29,9 +45,16 @@ struct session {
 struct sink_choice {
 	/* NULL for the best that each CPU can reach. */
 	const char *name;
-	/* For an ETR; 0 for our default. */
+	/* For an ETR or a TRBE; 0 for our default. */
 	u64 buffer_size;
 	bool keep_size;
+
+	/* etmctl stays for the whole run, which a TRBE needs. The rest is for those. */
+	bool may_stream;
+	/* A ring, as the other sinks are, instead of a stream to disk. */
+	bool keeps_end;
+	/* If there are any, only these and the threads that they start are traced. */
+	struct numbers threads;
 };
 
 /* session.c */
@@ -44,6 +67,9 @@ int session_start(struct session *session, const struct sink_choice *choice, boo
 /* The run that is in progress, whoever started it. It may be empty. */
 int session_find(const struct board *board, struct session *session);
 void session_stop(const struct session *session);
+void session_close(const struct session *session);
+/* In bytes; 0 for a sink that writes to memory. */
+u64 fixed_sink_size(const struct node *sink);
 /* `start` leaves the driver's counts for `stop` and `status` to find. */
 void session_remember(const struct session *session);
 void session_forget(const struct session *session);
@@ -52,8 +78,27 @@ u64 power_downs_survived(const struct traced_cpu *cpu);
 /* collect.c */
 /* Reads the registers in force, so it comes between start and stop. */
 int session_describe(struct session *session);
-/* Empties the sinks into @capture, which has the user's code already, and writes it. */
-int session_collect(struct session *session, struct code *kernel, struct capture *capture,
-		    const struct capture_folder *folder);
+/* Empties the sinks. A stream's trace goes on into @folder; the rest stays in memory. */
+int session_drain(struct session *session, struct capture_folder *folder);
+const struct traced_cpu *first_on_sink(const struct session *session, const struct traced_cpu *cpu);
+/* Gives @capture the sources, as far as they are known by now. */
+void session_list_sources(const struct session *session, struct capture *capture);
+/* If kernel code may have been traced. */
+void session_add_kernel(const struct session *session, struct capture *capture);
+
+/* stream.c */
+int stream_start(struct traced_cpu *cpu, const struct sink_choice *choice);
+/* Moves what has arrived into @folder. */
+int stream_save(struct traced_cpu *cpu, struct capture_folder *folder);
+void stream_stop(struct stream *stream);
+/* What a stream that keeps its end holds. */
+void stream_read_end(const struct stream *stream, struct trace_buffer *buffer);
+void stream_close(struct stream *stream);
+
+/* report.c: each tells the user of a capture that is written, and fails if it is empty. */
+int report_sizes(const struct session *session, struct capture *capture,
+		 struct capture_folder *folder);
+int report_contents(const struct session *session, struct capture *capture,
+		    struct capture_folder *folder);
 
 #endif

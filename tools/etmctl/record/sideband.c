@@ -1,76 +1,141 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/perf_event.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
+#include <time.h>
 
-#include "child.h"
+#include "sideband.h"
+#include "subject.h"
 
-/* For each CPU. It is read once, at the end, so it never wraps: it fills, and that is reported. */
-#define RING_SIZE (512 * 1024UL)
+#define RING_SIZE (256 * 1024UL)
 
-struct fork_record {
-	struct perf_event_header header;
-	u32 pid, parent_pid, tid, parent_tid;
-};
+/* How long it has run, or ~0 once it is gone. */
+static u64 cpu_time_of(pid_t pid)
+{
+	struct timespec time;
+	clockid_t clock;
 
-struct mmap_record {
-	struct perf_event_header header;
-	u32 pid, tid;
-	u64 address, size, offset;
-	char path[];
-};
+	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &time))
+		return ~0ULL;
+	return time.tv_sec * NS_PER_SECOND + time.tv_nsec;
+}
 
-void sideband_open(struct sideband *sideband, pid_t pid)
+static struct bystander describe_process(pid_t pid, u64 time)
+{
+	struct bystander process = { pid, cpu_time_of(pid) };
+	struct numbers threads = threads_of(pid);
+	struct areas areas = areas_of(pid);
+
+	list_for_each(tid, &threads) {
+		list_append(&process.deeds, (struct deed){ DEED_BIRTH, time, pid, *tid });
+		list_append(&process.deeds, (struct deed){ DEED_NAME, time, pid, *tid,
+							   .name = thread_name(pid, (pid_t)*tid) });
+	}
+	list_for_each(area, &areas) {
+		struct deed deed = { DEED_MAP, time, pid, pid };
+
+		deed.program = area_program(pid, area, &deed.bias);
+		if (deed.program)
+			list_append(&process.deeds, deed);
+	}
+	return process;
+}
+
+static void admit(struct sideband *sideband, struct bystander *process)
+{
+	struct capture *capture = sideband->capture;
+
+	list_for_each(deed, &process->deeds) {
+		list_append(&capture->history.deeds, *deed);
+		if (!sideband->follows_all && deed->kind == DEED_BIRTH &&
+		    !numbers_have(&capture->threads, deed->tid))
+			list_append(&capture->threads, deed->tid);
+	}
+	process->deeds.count = 0;
+}
+
+/* On every CPU and for every process, since a mark may come from any. */
+static int open_rings(struct sideband *sideband)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
-		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_DUMMY,
-		.inherit = 1,
+		.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU,
+		.sample_id_all = 1,
 		.task = 1,
 		.mmap = 1,
+		.comm = 1,
+		.comm_exec = 1,
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
+		.watermark = 1,
+		.wakeup_watermark = 1,
 	};
 
-	*sideband = (struct sideband){};
-	for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
-		int fd __close_fd = (int)syscall(SYS_perf_event_open, &attr, pid, cpu, -1,
-						 PERF_FLAG_FD_CLOEXEC);
-		void *ring = mmap(NULL, getpagesize() + RING_SIZE, PROT_READ | PROT_WRITE,
-				  MAP_SHARED, fd, 0);
+	for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
+		int fd = open_perf_event(&attr, -1, cpu);
 
-		if (ring != MAP_FAILED)
-			list_append(sideband, ring);
+		if (fd < 0 && errno == ENODEV)
+			continue;
+		if (fd < 0)
+			return fail(
+				"cannot follow processes: perf_event_open: %m; run as root, outside any sandbox, or use 'etmctl start'");
+		if (ring_map(list_add(&sideband->rings), fd, RING_SIZE))
+			return FAILED;
 	}
-	if (!sideband->count)
-		note("perf events are not available, so only the first thread and the executable will decode");
+	return 0;
 }
 
-static void take_record(const struct perf_event_header *header, struct numbers *threads,
-			struct mappings *mappings)
+int sideband_open(struct sideband *sideband, pid_t pid, struct capture *capture)
 {
-	const struct mmap_record *map = (const void *)header;
+	struct numbers processes = {};
+	u64 time = monotonic_time();
 
-	if (header->type == PERF_RECORD_FORK)
-		list_append(threads, ((const struct fork_record *)header)->tid);
-	else if (header->type == PERF_RECORD_MMAP)
-		list_append(mappings, (struct mapping){ map->address, map->size, map->offset,
-							copy(map->path) });
+	*sideband = (struct sideband){ capture, .follows_all = !pid };
+	if (open_rings(sideband))
+		return FAILED;
+
+	if (pid) {
+		struct bystander process = describe_process(pid, time);
+
+		list_append(&capture->threads, pid);
+		admit(sideband, &process);
+		return 0;
+	}
+	processes = all_processes();
+	list_for_each(each, &processes)
+		list_append(&sideband->bystanders, describe_process((pid_t)*each, time));
+	return 0;
 }
 
-void sideband_read(const struct sideband *sideband, struct numbers *threads,
-		   struct mappings *mappings)
+/*
+ * A birth may be in one CPU's ring and the child's first deed in another's. Whatever
+ * is older than this call has its causes in the rings already, so it can be put in order.
+ */
+bool sideband_read(struct sideband *sideband)
 {
-	list_for_each(ring, sideband) {
-		const u8 *data = (const u8 *)*ring + getpagesize();
-		u64 size = __atomic_load_n(&(*ring)->data_head, __ATOMIC_ACQUIRE);
+	u64 horizon = monotonic_time();
 
-		if (size > RING_SIZE - 2UL * getpagesize())
-			note("the command started too many threads or programs; the last of them will not decode");
-		for (u64 at = 0; at < size;) {
-			const struct perf_event_header *header = (const void *)(data + at);
+	for (;;) {
+		const struct perf_event_header *oldest = NULL;
+		const struct ring *from = NULL;
 
-			take_record(header, threads, mappings);
-			at += header->size;
+		list_for_each(ring, &sideband->rings) {
+			const struct perf_event_header *record = ring_peek(ring);
+
+			if (record && (!oldest || record_time(record) < record_time(oldest))) {
+				oldest = record;
+				from = ring;
+			}
 		}
+		if (!oldest || record_time(oldest) > horizon)
+			return oldest;
+		sideband_take(sideband, oldest);
+		ring_pop(from, oldest);
 	}
+}
+
+void sideband_settle(struct sideband *sideband)
+{
+	sideband_read(sideband);
+	list_for_each(process, &sideband->bystanders)
+		if (process->deeds.count && cpu_time_of(process->pid) != process->cpu_time)
+			admit(sideband, process);
 }

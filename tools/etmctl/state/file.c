@@ -8,22 +8,6 @@
 #define LIVE_PREFIX "live_"
 
 /* Undoes escape(). */
-static const char *unescape(const char *text)
-{
-	char *plain = copy(text), *end = plain;
-
-	for (; *text; text++) {
-		if (text[0] == '\\' && text[1] == 'x' && text[2] && text[3]) {
-			*end++ = (char)strtoul(format("%.2s", text + 2), NULL, 16);
-			text += 3;
-		} else {
-			*end++ = *text;
-		}
-	}
-	*end = '\0';
-	return plain;
-}
-
 static void write_cpu(FILE *file, const struct cpu_state *cpu)
 {
 	fprintf(file, "\n[cpu %u]\n", cpu->cpu);

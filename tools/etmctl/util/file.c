@@ -18,6 +18,14 @@ struct strings find_files(const char *pattern)
 	return paths;
 }
 
+bool same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
 int map_file(const char *path, struct bytes *bytes)
 {
 	int fd __close_fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -16,6 +16,7 @@ typedef __u8 u8;
 typedef __u16 u16;
 typedef __u32 u32;
 typedef __u64 u64;
+typedef __s64 s64;
 
 /* checkpatch would have these spelt as the macros that they define. */
 #define ATTRIBUTE(...)		__attribute__((__VA_ARGS__))

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <limits.h>
+#include <locale.h>
+#include <wchar.h>
+#include <wctype.h>
 
 #include "util.h"
 
@@ -49,23 +53,66 @@ const char *join(const struct strings *strings, const char *separator, const cha
 	return text;
 }
 
+/* Those that reorder the text around them are printable, but can make a name pass for another. */
+static bool is_plain(wchar_t c)
+{
+	return iswprint(c) && !(c >= 0x202a && c <= 0x202e) && !(c >= 0x2066 && c <= 0x2069);
+}
+
+/* The length of the character at @text, or 0 if it must be escaped. */
+static size_t plain_length(const char *text, const char *also)
+{
+	static locale_t utf8;
+	mbstate_t state = {};
+	locale_t usual;
+	size_t length;
+	wchar_t c;
+
+	if (isascii((u8)*text))
+		return !iscntrl(*text) && !strchr(also, *text);
+
+	utf8 = utf8 ?: newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+	usual = uselocale(utf8);
+	length = mbrtowc(&c, text, MB_LEN_MAX, &state);
+	length = length <= MB_LEN_MAX && is_plain(c) ? length : 0;
+	uselocale(usual);
+	return length;
+}
+
 const char *escape(const char *text, const char *also)
 {
 	char *escaped = NULL, *end = NULL;
 
-	for (const char *c = text; *c; c++) {
-		bool unsafe = iscntrl((u8)*c) || strchr(also, *c);
+	for (const char *c = text; *c;) {
+		size_t length = plain_length(c, also);
 
-		if (unsafe && !escaped) {
+		if (!length && !escaped) {
 			escaped = alloc(4 * strlen(text) + 1);
 			end = mempcpy(escaped, text, c - text);
 		}
-		if (unsafe)
+		if (!length)
 			end += sprintf(end, "\\x%02x", (u8)*c);
 		else if (escaped)
-			*end++ = *c;
+			end = mempcpy(end, c, length);
+		c += length ?: 1;
 	}
 	return escaped ?: text;
+}
+
+const char *unescape(const char *text)
+{
+	char *plain = copy(text), *end = plain;
+
+	while (*text) {
+		if (starts_with(text, "\\x") && isxdigit((u8)text[2]) && isxdigit((u8)text[3])) {
+			*end++ = (char)strtoul((char[]){ text[2], text[3], 0 }, NULL, 16);
+			text += 4;
+		} else {
+			*end++ = *text++;
+		}
+	}
+	*end = 0;
+	return plain;
 }
 
 static size_t edit_distance(const char *a, const char *b)

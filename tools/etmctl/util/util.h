@@ -3,6 +3,7 @@
 #define UTIL_UTIL_H
 
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "kernel.h"
@@ -63,6 +64,16 @@ struct numbers {
 
 bool numbers_have(const struct numbers *numbers, u64 number);
 
+#define NS_PER_SECOND 1000000000ULL
+
+static inline u64 monotonic_time(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
 /* Text. */
 char *copy(const char *text);
 __printf(1, 2) char *format(const char *format, ...);
@@ -70,8 +81,9 @@ __printf(1, 0) char *format_list(const char *format, va_list args);
 const char *join(const struct strings *strings, const char *separator, const char *last_separator);
 /* Without the quotes around it, if it has any. */
 const char *unquote(const char *text);
-/* Writes control characters, and those in @also, as \xNN. */
+/* Writes as \xNN the characters in @also, and any byte that is not printable UTF-8. */
 const char *escape(const char *text, const char *also);
+const char *unescape(const char *text);
 /* "; did you mean ...?" for the nearest of @names, or "" if none is near. */
 const char *suggest(const char *wrong, const struct strings *names, const char *prefix);
 /* Decimal unless it starts with 0x. */
@@ -101,6 +113,7 @@ struct bytes {
 
 /* The paths that match a shell pattern. */
 struct strings find_files(const char *pattern);
+bool same_file(const char *a, const char *b);
 int map_file(const char *path, struct bytes *bytes);
 /* Closes @file, and fails if anything written to it was lost. */
 int finish_file(FILE *file, const char *path);

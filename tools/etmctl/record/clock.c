@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Software cannot read the timestamp generator, and its rate need not be the system
+ * counter's. So etmctl traces a few system calls of its own, each of which gets a
+ * timestamp, between readings of the clock: once before the run and once after.
+ */
+#include <sys/syscall.h>
+
+#include "config/compile.h"
+#include "decode/event.h"
+#include "recording.h"
+
+#define PROBES		  8
+#define PROBE_BUFFER_SIZE (64 * 1024ULL)
+/* Enough for the C library's syscall(), and little else. */
+#define PROBE_CODE_SIZE 96
+#define EXCEPTION_CALL	2
+
+struct probes {
+	struct consumer consumer;
+	struct {
+		u64 before;
+		u64 after;
+		u64 timestamp;
+	} at[PROBES];
+	size_t seen;
+};
+
+static int take(struct consumer *self, const struct event *event)
+{
+	struct probes *probes = (struct probes *)self;
+	size_t last = probes->seen - 1;
+
+	if (event->type == EVENT_EXCEPTION && event->value == EXCEPTION_CALL)
+		probes->seen++;
+	else if (event->type == EVENT_TIMESTAMP && last < PROBES && !probes->at[last].timestamp)
+		probes->at[last].timestamp = event->value;
+	return 0;
+}
+
+static struct segment probe_code(void)
+{
+	return (struct segment){ (uintptr_t)syscall, { (const u8 *)syscall, PROBE_CODE_SIZE } };
+}
+
+static int probe_image(const struct unit *unit, struct etmx_image *image)
+{
+	struct location span = { probe_code().address, probe_code().address + PROBE_CODE_SIZE - 1 };
+	struct request request = {};
+
+	list_append(&request, (struct setting){ OPT_TIMESTAMPS });
+	list_append(&request, (struct setting){ OPT_USER });
+	list_append(&request, (struct setting){ OPT_RANGE, .location = span });
+	etmx_default_image(&unit->caps, image);
+	return compile(&request, &unit->caps, 0, image) ?: unit_adapt_image(unit, image);
+}
+
+static int trace_probes(struct session *session, struct change *change, struct probes *probes)
+{
+	struct traced_cpu *cpu = session->at;
+	struct sink_choice small = { .keeps_end = true };
+	int ret;
+
+	if (!fixed_sink_size(cpu->sink))
+		small.buffer_size = PROBE_BUFFER_SIZE;
+	if (probe_image(cpu->unit, &cpu->image) ||
+	    change_image(change, cpu->unit, &cpu->image, false) ||
+	    session_start(session, &small, false, change))
+		return FAILED;
+
+	for (size_t i = 0; i < PROBES; i++) {
+		probes->at[i].before = monotonic_time();
+		syscall(SYS_getppid);
+		probes->at[i].after = monotonic_time();
+	}
+	ret = session_describe(session);
+	session_stop(session);
+	ret = ret ?: session_drain(session, NULL);
+	session_close(session);
+	return ret;
+}
+
+static int read_probes(const struct trace_source *source, struct probes *probes,
+		       struct moment *moment)
+{
+	struct capture capture = {};
+	struct decode_job job = { &capture };
+	u64 narrowest = ~0ULL;
+
+	list_append(&capture.sources, *source);
+	list_append(&capture.code.segments, probe_code());
+	capture_assemble(&capture);
+	list_append(&job.sources, (struct census){ capture.sources.at });
+	if (decode(&job, &probes->consumer))
+		return FAILED;
+	if (probes->seen != PROBES)
+		return fail("a trial run traced %zu of its %d system calls", probes->seen, PROBES);
+
+	for (size_t i = 0; i < PROBES; i++) {
+		u64 width = probes->at[i].after - probes->at[i].before;
+
+		if (probes->at[i].timestamp && width < narrowest) {
+			narrowest = width;
+			*moment = (struct moment){ probes->at[i].timestamp,
+						   probes->at[i].before + width / 2 };
+		}
+	}
+	if (narrowest == ~0ULL)
+		return fail("timestamps are all 0; firmware must start the timestamp generator");
+	return 0;
+}
+
+int measure_moment(const struct traced_cpu *cpu, struct change *change, struct moment *moment)
+{
+	struct traced_cpu trial = { cpu->unit, cpu->sink };
+	struct session session = { &trial, 1 };
+	struct probes probes = { { take } };
+	size_t before = change->count;
+	cpu_set_t usual, one;
+	int ret;
+
+	CPU_ZERO(&one);
+	CPU_SET(cpu->unit->cpu, &one);
+	if (sched_getaffinity(0, sizeof(usual), &usual) || sched_setaffinity(0, sizeof(one), &one))
+		return fail("etmctl cannot run on CPU %u: %m", cpu->unit->cpu);
+	ret = trace_probes(&session, change, &probes);
+	change_undo(change, before);
+	sched_setaffinity(0, sizeof(usual), &usual);
+	return ret ?: read_probes(&session.at->source, &probes, moment);
+}
+
+int clock_between(const struct moment *first, const struct moment *last, struct clock *clock)
+{
+	double ticks = (double)(last->timestamp - first->timestamp);
+
+	if (last->timestamp <= first->timestamp)
+		return fail(
+			"timestamps do not advance; firmware must start the timestamp generator");
+	clock->rate = (u64)(ticks * NS_PER_SECOND / (double)(last->time - first->time) + 0.5);
+	clock->timestamp = last->timestamp;
+	clock->time = last->time;
+	return 0;
+}

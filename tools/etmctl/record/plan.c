@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What `record` programs: the user's request, and what it adds for the sake of the capture. */
+#include "config/compile.h"
+#include "recording.h"
+#include "state/state.h"
+
+/* Timestamps come by themselves only at exceptions. This adds a few percent to the trace. */
+#define TIMESTAMP_CYCLES 512
+/* Decoding begins at a sync point, so a ring should hold this many from each CPU. */
+#define SYNCS_IN_A_RING 64
+
+static int first_spare(const struct etmx_caps *caps, const struct etmx_resources *used,
+		       enum etmx_resource resource, u32 reserved)
+{
+	u32 spare = caps->has.of[resource] & ~used->of[resource] & ~reserved;
+
+	return spare ? (int)__ffs64(spare) : -1;
+}
+
+/* Only if the filters and triggers have left a counter and a selector. */
+static void add_timestamp_ticks(const struct etmx_caps *caps, struct etmx_image *image)
+{
+	struct etmx_resources used;
+	int counter, selector;
+
+	etmx_find_used(caps, image, &used);
+	counter = first_spare(caps, &used, ETMX_COUNTER, 0);
+	selector = first_spare(caps, &used, ETMX_SELECTOR, BIT(EVENT_NEVER) | BIT(EVENT_ALWAYS));
+	if (!(image->reg[TRCCONFIGR] & CONFIGR_TS) || image->reg[TRCTSCTLR] || counter < 0 ||
+	    selector < 0)
+		return;
+
+	image->reg[TRCCNTCTLR + counter] = EVENT_ALWAYS | CNTCTLR_RLDSELF;
+	image->reg[TRCCNTVR + counter] = TIMESTAMP_CYCLES - 1;
+	image->reg[TRCCNTRLDVR + counter] = TIMESTAMP_CYCLES - 1;
+	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
+					   FIELD_PREP(RSCTLR_COUNTERS, BIT(counter));
+	image->reg[TRCTSCTLR] = selector;
+}
+
+static void shorten_sync_period(const struct session *session, struct traced_cpu *cpu)
+{
+	u64 size = fixed_sink_size(cpu->sink), *period = &cpu->image.reg[TRCSYNCPR];
+	u64 wanted = fls(size / session->count / SYNCS_IN_A_RING);
+
+	wanted = max_t(u64, wanted, SYNCPR_MIN + 1) - 1;
+	if (size && cpu->unit->caps.has.of[ETMX_SYNC_PERIOD] && (!*period || wanted < *period))
+		*period = wanted;
+}
+
+/* Whose passing sets off a trigger: one thread at most, as most cores have one comparator. */
+static u32 trigger_owner(const struct subject *subject, const struct unit *unit)
+{
+	if (!subject->pid || !unit->caps.has.of[ETMX_CONTEXT_ID])
+		return 0;
+	return subject->is_child || threads_of(subject->pid).count == 1 ? subject->pid : 0;
+}
+
+static int compile_for(struct recording *recording, struct traced_cpu *cpu)
+{
+	const struct record_job *job = recording->job;
+	const struct unit *unit = cpu->unit;
+	/* Thread IDs in the trace are how one process is told from another. */
+	u64 added = CONFIGR_CID | (job->adds_timestamps ? CONFIGR_TS : 0);
+
+	if (job->replaces)
+		etmx_default_image(&unit->caps, &cpu->image);
+	else if (unit_read_image(unit, &cpu->image))
+		return FAILED;
+	cpu->words = job->replaces ? job->request : recall_request(unit, &cpu->image);
+
+	cpu->image.reg[TRCCONFIGR] |= added & etmx_reg_fields(&unit->caps, TRCCONFIGR);
+	if (job->stop_on)
+		shorten_sync_period(&recording->session, cpu);
+	if (compile(&job->request, &unit->caps, trigger_owner(&recording->subject, unit),
+		    &cpu->image))
+		return FAILED;
+	add_timestamp_ticks(&unit->caps, &cpu->image);
+	return unit_adapt_image(unit, &cpu->image);
+}
+
+static bool keeps_state(const struct traced_cpu *cpu)
+{
+	struct etmx_resources used;
+
+	etmx_find_used(&cpu->unit->caps, &cpu->image, &used);
+	return used.of[ETMX_START_STOP] || used.of[ETMX_TRANSITION] || used.of[ETMX_SINGLE_SHOT];
+}
+
+/* A trigger's state lives in one unit, so the first CPU that can do it gets the subject. */
+int plan_images(struct recording *recording)
+{
+	const struct subject *subject = &recording->subject;
+	bool wants_one = subject->pid && request_is_stateful(&recording->job->request);
+	struct session *session = &recording->session;
+	const char *first_error = NULL;
+
+	list_for_each(cpu, session) {
+		if (compile_for(recording, cpu)) {
+			first_error = first_error ?:
+					      format("CPU %u: %s", cpu->unit->cpu, error_text());
+			if (!wants_one)
+				break;
+		} else if (subject->pid && keeps_state(cpu)) {
+			if (session->count > 1)
+				note("running %s on CPU %u only, because a trigger's state cannot follow it between CPUs",
+				     subject->name, cpu->unit->cpu);
+			*session = (struct session){ cpu, 1 };
+			recording->needs_one_cpu = true;
+			return 0;
+		}
+	}
+	return first_error ? fail("%s", first_error) : 0;
+}

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Decodes a fresh capture, so that the user hears of a loss while a new run is still easy. */
+#include "config/explain.h"
+#include "decode/event.h"
+#include "session.h"
+
+struct search {
+	struct consumer consumer;
+	const struct freeze *freeze;
+	bool found;
+};
+
+static int take(struct consumer *self, const struct event *event)
+{
+	struct search *search = (struct search *)self;
+
+	if (event->type == EVENT_EXCEPTION && event->start == search->freeze->pc &&
+	    event->context.source->cpu == search->freeze->cpu)
+		search->found = true;
+	return 0;
+}
+
+static void report_freeze(const struct freeze *freeze, bool found)
+{
+	if (!freeze->cause) {
+		note("%s never came, so the capture holds the end of the run", freeze->awaited);
+		return;
+	}
+	note("froze at 0x%llx, in thread %llu on CPU %llu%s; 'etmctl decode --last 20' shows the way there",
+	     freeze->pc, freeze->tid, freeze->cpu,
+	     same(freeze->cause, "location") ?
+		     "" :
+		     format(", at a fault on address 0x%llx", freeze->address));
+	if (!found)
+		note("missed: that instruction is not in the trace; it was filtered out, or other trace pushed it out of the buffer");
+}
+
+static const char *why_empty(const struct session *session, const struct capture *capture)
+{
+	struct strings words = {};
+
+	list_for_each(cpu, session) {
+		struct strings reasons = why_silent(&cpu->unit->caps, &cpu->image, cpu->unit->ours);
+
+		if (reasons.count)
+			return format("CPU %u can never trace: %s", cpu->unit->cpu, reasons.at[0]);
+		if (cpu->source.power_losses)
+			return format("CPU %u lost power without notice", cpu->unit->cpu);
+		if (capture->threads.count && buffer_has_wrapped(cpu->source.buffer))
+			return "other programs' trace pushed it out of the buffer; keep to a quiet CPU with -C";
+	}
+	list_for_each(setting, &session->at[0].words)
+		if (setting->id >= OPT_USER)
+			list_append(&words, setting_words(setting));
+	if (words.count)
+		return format("nothing that ran on the traced CPUs passed '%s'; loosen that",
+			      join(&words, " ", " "));
+	return "nothing that passes the filters ran on the traced CPUs; 'etmctl show' explains them";
+}
+
+static int fail_as_empty(const struct session *session, struct capture *capture,
+			 struct capture_folder *folder)
+{
+	const char *why = format("the capture is empty: %s", why_empty(session, capture));
+
+	list_append(&capture->warnings, why);
+	return capture_checkpoint(folder, capture) ?: fail("%s", why);
+}
+
+static void advise_on_wraps(const struct session *session)
+{
+	list_for_each(cpu, session) {
+		if (buffer_has_wrapped(cpu->source.buffer)) {
+			note("%s filled up, so it holds only the last %zu bytes; add a filter%s",
+			     cpu->sink->name, cpu->source.buffer->bytes.size,
+			     fixed_sink_size(cpu->sink) ? "" : ", or raise --buffer-size");
+			return;
+		}
+	}
+}
+
+int report_sizes(const struct session *session, struct capture *capture,
+		 struct capture_folder *folder)
+{
+	size_t total = 0;
+
+	list_for_each(cpu, session) {
+		const struct trace_buffer *buffer = cpu->source.buffer;
+
+		if (first_on_sink(session, cpu) == cpu && buffer->bytes.size)
+			note("%s holds %zu bytes of trace", buffer->name, buffer->bytes.size);
+		total += buffer->bytes.size;
+	}
+	advise_on_wraps(session);
+	return total ? 0 : fail_as_empty(session, capture, folder);
+}
+
+int report_contents(const struct session *session, struct capture *capture,
+		    struct capture_folder *folder)
+{
+	struct search search = { { take }, &capture->freeze };
+	struct decode_job job = { capture, .threads = capture->threads };
+	struct strings losses;
+	u64 traced = 0;
+
+	capture_assemble(capture);
+	list_for_each(source, &capture->sources)
+		list_append(&job.sources, (struct census){ source });
+	if (decode(&job, &search.consumer))
+		return FAILED;
+
+	list_for_each(census, &job.sources) {
+		note("%s: %llu bytes, %llu instructions", source_title(census->source),
+		     census->bytes, census->instructions);
+		traced += census->instructions + census->count[EVENT_NO_CODE] +
+			  census->count[EVENT_UNIT];
+	}
+	losses = decode_losses(&job);
+	list_for_each(loss, &losses)
+		note("%s", *loss);
+	if (capture->freeze.awaited)
+		report_freeze(&capture->freeze, search.found);
+	else
+		advise_on_wraps(session);
+	return traced ? 0 : fail_as_empty(session, capture, folder);
+}

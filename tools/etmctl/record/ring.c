@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "ring.h"
+
+int open_perf_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu)
+{
+	attr->size = sizeof(*attr);
+	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+int ring_map(struct ring *ring, int fd, size_t size)
+{
+	void *page = mmap(NULL, getpagesize() + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (page == MAP_FAILED)
+		return fail("cannot map a perf buffer: %m");
+	*ring = (struct ring){ fd, page, alloc(UINT16_MAX + 1) };
+	return 0;
+}
+
+void ring_close(struct ring *ring)
+{
+	munmap(ring->page, ring->page->data_offset + ring->page->data_size);
+	close(ring->fd);
+}
+
+const struct perf_event_header *ring_peek(const struct ring *ring)
+{
+	const struct perf_event_mmap_page *page = ring->page;
+	const u8 *data = (const u8 *)page + page->data_offset;
+	size_t at = page->data_tail % page->data_size, room = page->data_size - at;
+	const struct perf_event_header *record = (const void *)(data + at);
+
+	if (__atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE) == page->data_tail)
+		return NULL;
+	if (record->size <= room)
+		return record;
+	memcpy(mempcpy(ring->joined, record, room), data, record->size - room);
+	return (const void *)ring->joined;
+}
+
+void ring_pop(const struct ring *ring, const struct perf_event_header *record)
+{
+	__atomic_store_n(&ring->page->data_tail, ring->page->data_tail + record->size,
+			 __ATOMIC_RELEASE);
+}
