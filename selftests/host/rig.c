@@ -16,6 +16,11 @@ bool host_dma_write(uint64_t address, const void *data, size_t size)
 	return true;
 }
 
+bool host_translate(unsigned int cpu, uint64_t *address)
+{
+	return true;
+}
+
 const char *rig_ask(const char *command)
 {
 	char *reply = alloc(8192), *end = reply;

@@ -48,12 +48,17 @@ static struct component *place_replicator_etr_tpiu(void)
 	return replicator;
 }
 
-static void place_a53_cluster(unsigned int cpus, struct component *to)
+static struct component *place_etf_and_beyond(void)
+{
+	return place(PAGE_ETF, etf_create(ETF_SIZE), place_replicator_etr_tpiu(), 0);
+}
+
+static void place_cluster(const char *core, unsigned int cpus, struct component *to)
 {
 	struct component *funnel = place(PAGE_FUNNEL, funnel_create(), to, 0);
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++)
-		place_etm(cpu, "a53", funnel, cpu);
+		place_etm(cpu, core, funnel, cpu);
 }
 
 static void place_mixed_clusters(unsigned int cpus, struct component *to)
@@ -68,13 +73,34 @@ static void place_mixed_clusters(unsigned int cpus, struct component *to)
 		place_etm(cpu, cores[cpu], blocks[PAGE_CLUSTER_FUNNEL + cpu / 2], cpu % 2);
 }
 
+static void place_ete_cluster(unsigned int cpus)
+{
+	place_cluster("ete", cpus, place_etf_and_beyond());
+	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
+		etms[cpu]->has_system_registers = true;
+		etms[cpu]->trbe = trbe_create(etms[cpu], cpu);
+	}
+}
+
+static void place_quirky_cluster(unsigned int cpus)
+{
+	place_cluster("erratum", cpus, place_etf_and_beyond());
+	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
+		etms[cpu]->has_system_registers = true;
+		etms[cpu]->lacks_power_control = cpu % 2;
+	}
+}
+
 bool board_create(const char *name, unsigned int cpus)
 {
 	if (!strcmp(name, "a53") || !strcmp(name, "bare"))
-		place_a53_cluster(cpus, place(PAGE_ETF, etf_create(ETF_SIZE),
-					      place_replicator_etr_tpiu(), 0));
+		place_cluster("a53", cpus, place_etf_and_beyond());
+	else if (!strcmp(name, "ete") || !strcmp(name, "ete-etr"))
+		place_ete_cluster(cpus);
+	else if (!strcmp(name, "quirks"))
+		place_quirky_cluster(cpus);
 	else if (!strcmp(name, "etb"))
-		place_a53_cluster(cpus, place(PAGE_ETB, etb_create(ETB_SIZE), NULL, 0));
+		place_cluster("a53", cpus, place(PAGE_ETB, etb_create(ETB_SIZE), NULL, 0));
 	else if (!strcmp(name, "mixed"))
 		place_mixed_clusters(cpus, place_replicator_etr_tpiu());
 	return board_etm(cpus - 1);

@@ -14,11 +14,18 @@ static size_t command_used;
 static char reply[8192];
 static size_t reply_read;
 
+static const char *const cpu_registers[CPU_REGISTER_COUNT] = {
+	"TRFCR_EL1", "TRFCR_EL2", "TRBLIMITR", "TRBPTR", "TRBBASER",
+	"TRBSR",     "TRBMAR",	  "TRBTRG",    "TRBIDR",
+};
+
 static void print_name(FILE *out, const struct etm *etm, uint32_t offset)
 {
 	const struct etm_bank *bank = etm_find_bank(etm, offset);
 
-	if (!bank)
+	if (offset >= CPU_REGISTER_OFFSET)
+		fputs(cpu_registers[offset - CPU_REGISTER_OFFSET], out);
+	else if (!bank)
 		fprintf(out, "0x%03x", offset);
 	else if (bank->numbered)
 		fprintf(out, "TRC%s%u", bank->name, (offset - bank->offset) / bank->size);
@@ -52,6 +59,14 @@ static void print_violations(FILE *out, const struct etm *etm)
 	}
 }
 
+static void print_cpu_registers(FILE *out, const struct etm *etm)
+{
+	enum cpu_register last = etm->trbe ? TRBIDR : TRFCR_EL2;
+
+	for (enum cpu_register reg = 0; reg <= last; reg++)
+		fprintf(out, "%s=0x%" PRIx64 "\n", cpu_registers[reg], etm_cpu_register(etm, reg));
+}
+
 static void print_registers(FILE *out, const struct etm *etm, bool only_needed)
 {
 	const uint32_t *regs = only_needed ? etm->at_enable : etm->regs;
@@ -59,6 +74,8 @@ static void print_registers(FILE *out, const struct etm *etm, bool only_needed)
 	if (!only_needed)
 		fprintf(out, "TRCPRGCTLR=0x%x\nTRCPDCR=0x%x\nTRCCLAIMCLR=0x%x\n",
 			etm_reg(etm, PRGCTLR), etm_reg(etm, PDCR), etm->component.claim);
+	if (!only_needed && etm->has_system_registers)
+		print_cpu_registers(out, etm);
 
 	for (unsigned int i = 0; i < etm->bank_count; i++) {
 		const struct etm_bank *bank = &etm->banks[i];
@@ -124,7 +141,8 @@ static void set(FILE *out, struct etm *etm, const char *name, const char *value)
 		etm_set_core(etm, etm_find_core(value));
 		etm_wipe(etm);
 	} else {
-		fprintf(out, "error: the cores are a53, a57, minimal, maximal and bare\n");
+		fprintf(out,
+			"error: the cores are a53, a57, minimal, maximal, bare, erratum and ete\n");
 	}
 }
 

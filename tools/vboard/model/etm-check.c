@@ -136,13 +136,21 @@ static void use_single_shot(struct etm *etm, unsigned int n)
 	use_resources(etm, GROUP_RANGES, bits(control, 23, 16), offset);
 }
 
+static void use_input(struct etm *etm, unsigned int n)
+{
+	if (etm_is_ete(etm))
+		need(etm, EXTINSELR + 4 * n);
+	else
+		require(etm,
+			bits(need(etm, EXTINSELR) >> 8 * n, 7, 0) < bits(etm->core->idr[5], 8, 0),
+			EXTINSELR);
+}
+
 static void use_resource(struct etm *etm, enum resource_group group, unsigned int n)
 {
 	switch (group) {
 	case GROUP_INPUTS:
-		require(etm,
-			bits(need(etm, EXTINSELR) >> 8 * n, 7, 0) < bits(etm->core->idr[5], 8, 0),
-			EXTINSELR);
+		use_input(etm, n);
 		break;
 	case GROUP_COUNTERS_SEQUENCER:
 		if (n < 4)
@@ -218,6 +226,7 @@ static void check_start_stop(struct etm *etm)
 
 static void check_features(struct etm *etm)
 {
+	uint32_t least_threshold = etm->core->least_threshold ?: bits(etm->core->idr[3], 11, 0);
 	uint32_t config = need(etm, CONFIGR);
 
 	require(etm, bits(config, 14, 13) != 2, CONFIGR);
@@ -225,7 +234,7 @@ static void check_features(struct etm *etm)
 	if (bit(config, CONFIG_TIMESTAMPS))
 		use_event(etm, need(etm, TSCTLR), TSCTLR);
 	if (bit(config, CONFIG_CYCLES))
-		require(etm, need(etm, CCCTLR) >= bits(etm->core->idr[3], 11, 0), CCCTLR);
+		require(etm, need(etm, CCCTLR) >= least_threshold, CCCTLR);
 	if (bit(config, CONFIG_BROADCAST)) {
 		require(etm, need(etm, BBCTLR) != 0x100, BBCTLR);
 		use_resources(etm, GROUP_RANGES, bits(need(etm, BBCTLR), 7, 0), BBCTLR);
@@ -261,8 +270,11 @@ void etm_check_programming(struct etm *etm)
 	sync = need(etm, SYNCPR);
 	require(etm, sync == 0 || (sync >= 8 && sync <= 20), SYNCPR);
 	id = need(etm, TRACEIDR);
-	require(etm, etm->junk[TRACEIDR / 4] || (id > 0 && id < 0x70), TRACEIDR);
-	need(etm, EVENTCTL1R);
+	require(etm, etm->junk[TRACEIDR / 4] || trbe_is_enabled(etm->trbe) || (id > 0 && id < 0x70),
+		TRACEIDR);
+	/* Where the power request is broken, so is the low-power override. */
+	require(etm, !bit(need(etm, EVENTCTL1R), 12) || !etm->lacks_power_control, EVENTCTL1R);
+	need(etm, RSR);
 	need(etm, STALLCTLR);
 	need(etm, VIPCSSCTLR);
 	check_features(etm);

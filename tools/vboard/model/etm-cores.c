@@ -14,6 +14,12 @@ static const struct etm_core cores[] = {
 	  { 0x2801cea1, 0x4100f420, 0x20001088, 0x8d7b0004, 0x888f8008, 0x48c70900 } },
 	/* No optional feature at all, and a single event. */
 	{ "bare", 0xbb002, { 0x20000001, 0x4100f420, 0x8, 0x027b0000, 0x00010000, 0x00070000 } },
+	/* Like an early Neoverse N1, it claims a least cycle threshold of 256 but can do 4. */
+	{ "erratum",
+	  0xbbd0c,
+	  { 0x28000ea1, 0x4100f420, 0x20001088, 0x0d7b0100, 0x11170004, 0x28c7081e },
+	  4 },
+	{ "ete", 0, { 0x28000ea1, 0x4100fff0, 0x40001088, 0x0d7b0004, 0x11170004, 0x28c709ff } },
 };
 
 const struct etm_core *etm_find_core(const char *name)
@@ -66,6 +72,7 @@ static void add_controls(struct etm *etm, const uint32_t *idr, uint32_t levels)
 	SINGLE(AUXCTLR, true, UINT32_MAX);
 	SINGLE(EVENTCTL0R, true, 0x9f9f9f9f & ones(8 * has->events));
 	SINGLE(EVENTCTL1R, true, ones(has->events) | bits(idr[5], 23, 22) << 11);
+	SINGLE(RSR, etm_is_ete(etm), 0x1f0f);
 	SINGLE(STALLCTLR, bit(idr[3], 26), 0x50f | when(bit(idr[3], 31), 1 << 13));
 	SINGLE(TSCTLR, bits(idr[0], 28, 24), 0x9f);
 	SINGLE(SYNCPR, true, 0x1f);
@@ -86,7 +93,10 @@ static void add_resources(struct etm *etm, const uint32_t *idr, uint32_t levels)
 	BANK(SEQEVR, 4, has->states ? 3 : 0, 0x9f9f);
 	SINGLE(SEQRSTEVR, has->states, 0x9f);
 	SINGLE(SEQSTR, has->states, 3);
-	SINGLE(EXTINSELR, has->inputs, ones(8 * has->inputs));
+	if (etm_is_ete(etm))
+		BANK(EXTINSELR, 4, has->inputs, 0xffff);
+	else
+		SINGLE(EXTINSELR, has->inputs, ones(8 * has->inputs));
 	BANK(CNTRLDVR, 4, has->counters, 0xffff);
 	BANK(CNTCTLR, 4, has->counters, 0x39f9f);
 	BANK(CNTVR, 4, has->counters, 0xffff);
@@ -109,7 +119,8 @@ void etm_set_core(struct etm *etm, const struct etm_core *core)
 
 	etm->core = core;
 	etm->component.peripheral_id = core->peripheral_id;
-	etm->component.devarch = 0x47704a13 | bits(idr[1], 7, 4) << 16;
+	etm->component.devarch = etm_is_ete(etm) ? 0x47705a13 :
+						   0x47704a13 | bits(idr[1], 7, 4) << 16;
 	etm->has = (struct etm_counts){
 		.addresses = 2 * bits(idr[4], 3, 0),
 		.pe_comparators = bits(idr[4], 15, 12),

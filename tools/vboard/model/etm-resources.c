@@ -26,11 +26,11 @@ static struct signals block_signals(const struct etm *etm)
 
 	signals.group[GROUP_CONTEXT_IDS] = match_contexts(etm, GROUP_CONTEXT_IDS, CIDCVR, CIDCCTLR,
 							  context->id);
-	signals.group[GROUP_VMIDS] = match_contexts(etm, GROUP_VMIDS, VMIDCVR, VMIDCCTLR,
-						    context->vmid);
+	if (etm->used[GROUP_VMIDS] && etm_sees_vmid(etm))
+		signals.group[GROUP_VMIDS] = match_contexts(etm, GROUP_VMIDS, VMIDCVR, VMIDCCTLR,
+							    context->vmid);
 	for (unsigned int n = 0; etm->used[GROUP_INPUTS] >> n; n++)
-		if (etm->options.input &&
-		    bits(etm_reg(etm, EXTINSELR) >> 8 * n, 7, 0) == etm->options.input)
+		if (etm->options.input && etm_input(etm, n) == etm->options.input)
 			signals.group[GROUP_INPUTS] |= 1 << n;
 	return signals;
 }

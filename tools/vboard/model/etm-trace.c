@@ -60,7 +60,7 @@ void etm_trace_start(struct etm *etm)
 static void send_timestamp(struct etm *etm)
 {
 	if (etm_configured(etm, CONFIG_TIMESTAMPS))
-		packet_timestamp(&etm->encoder, host_timestamp());
+		packet_timestamp(&etm->encoder, etm_timestamp(etm));
 	etm->flow.owes_timestamp = false;
 }
 
@@ -90,7 +90,9 @@ static void send_events(struct etm *etm, uint8_t events)
 {
 	uint32_t control = etm_reg(etm, EVENTCTL1R);
 
-	if (bit(events, 0) && bit(control, 11))
+	if (bit(events, 0) && trbe_is_enabled(etm->trbe))
+		trbe_trigger(etm->trbe);
+	else if (bit(events, 0) && bit(control, 11))
 		atb_send(&etm->encoder.out, TRIGGER_ID, &etm->encoder.trace_id, 1);
 	if (events & control) {
 		sync_if_due(etm);
@@ -122,8 +124,15 @@ static void send_position(struct etm *etm)
 static bool open_block(struct etm *etm, uint64_t end)
 {
 	struct etm_flow *flow = &etm->flow;
-	struct etm_verdict verdict = etm_run_resources(etm, flow->block_start, end);
+	struct etm_verdict verdict;
 
+	/* The resources pause too. */
+	if (flow->prohibited) {
+		flow->traced = false;
+		return false;
+	}
+
+	verdict = etm_run_resources(etm, flow->block_start, end);
 	flow->cycles += (end - flow->block_start) / 4;
 	if (flow->cycles > MAX_CYCLES)
 		flow->cycles = MAX_CYCLES;
@@ -192,7 +201,8 @@ static void finish_waypoint(struct etm *etm, uint64_t target)
 	if ((kind & LINKS) && etm_configured(etm, CONFIG_RETURN_STACK))
 		push_return(flow, next);
 	if (kind & RETURNS_FROM_EXCEPTION) {
-		packet_exception_return(&etm->encoder);
+		if (!etm_is_ete(etm))
+			packet_exception_return(&etm->encoder);
 		flow->owes_timestamp = true;
 	}
 	close_block(etm);
@@ -207,7 +217,11 @@ static void reach(struct etm *etm, uint64_t pc, struct cpu_context context)
 	if (flow->at_waypoint || !flow->in_block) {
 		flow->block_start = pc;
 		flow->context = context;
-		flow->context.vmid = etm->options.vmid;
+		if (!etm_is_ete(etm))
+			flow->context.vmid = etm->options.vmid;
+		else if (!etm_sees_vmid(etm))
+			flow->context.vmid = 0;
+		flow->prohibited = !etm_trace_allowed(etm, context);
 	}
 	flow->at_waypoint = false;
 	flow->in_block = true;
@@ -219,7 +233,7 @@ static void trace_exception(struct etm *etm, enum exception_type type, uint64_t 
 	bool at_branch_target = false;
 
 	/* With nothing run since the last block, the exception is traced if that block was. */
-	if (return_address > flow->block_start)
+	if (return_address > flow->block_start || flow->prohibited)
 		open_block(etm, return_address);
 	if (!flow->traced)
 		return;

@@ -6,6 +6,8 @@
 
 #define FIXED_SYNC_PERIOD 10
 #define CLAIM_EXTERNAL	  1
+#define OS_LOCK_OWN	  0x08
+#define OS_LOCK_OF_CPU	  0x10
 
 void etm_violation(struct etm *etm, enum violation kind, uint32_t offset)
 {
@@ -13,7 +15,7 @@ void etm_violation(struct etm *etm, enum violation kind, uint32_t offset)
 	etm->last_violation[kind] = offset;
 }
 
-static uint32_t junk(struct etm *etm)
+uint32_t etm_junk(struct etm *etm)
 {
 	uint32_t high = rand_r(&etm->random_state);
 
@@ -55,9 +57,13 @@ void etm_wipe(struct etm *etm)
 	for (uint32_t offset = 0; offset < ETM_REGISTERS_END; offset += 4) {
 		bool unknown = offset != AUXCTLR && etm_find_bank(etm, offset);
 
-		store(etm, offset, unknown ? junk(etm) : 0);
+		store(etm, offset, unknown ? etm_junk(etm) : 0);
 		etm->junk[offset / 4] = unknown && !(offset == SYNCPR && has_fixed_sync(etm));
 	}
+	etm->trfcr[TRFCR_EL1] = 0;
+	etm->trfcr[TRFCR_EL2] = 0;
+	if (etm->trbe)
+		trbe_wipe(etm->trbe);
 	etm->component.claim = 0;
 	etm->component.locked = true;
 	etm->os_locked = true;
@@ -109,6 +115,12 @@ static void update_running(struct etm *etm)
 	update_watching(etm);
 }
 
+void etm_set_os_lock(struct etm *etm, bool locked)
+{
+	etm->os_locked = locked;
+	update_running(etm);
+}
+
 static bool is_idle(const struct etm *etm)
 {
 	return !etm->running && !etm->draining && !etm->options.never_idle;
@@ -137,11 +149,19 @@ static uint32_t unstable_bits(const struct etm *etm, uint32_t offset)
 		return 0;
 	if (offset == VICTLR)
 		return VICTLR_STARTED;
+	if (offset == RSR)
+		return 0x1f0f;
 	if (offset == SEQSTR)
 		return 3;
 	if (offset >= CNTVR && offset < IDR8)
 		return 0xffff;
 	return is_single_shot_status(offset) ? SSCSR_FIRED : 0;
+}
+
+static bool is_id_register(uint32_t offset)
+{
+	return (offset >= IDR0 && offset < IDR0 + 8 * 4) ||
+	       (offset >= IDR8 && offset < IDR8 + 6 * 4);
 }
 
 static uint32_t read_word(struct etm *etm, uint32_t offset)
@@ -153,7 +173,7 @@ static uint32_t read_word(struct etm *etm, uint32_t offset)
 	case STATR:
 		return read_status(etm);
 	case OSLSR:
-		return 8 | etm->os_locked << 1;
+		return (etm_is_ete(etm) ? OS_LOCK_OF_CPU : OS_LOCK_OWN) | etm->os_locked << 1;
 	case PDSR:
 		return read_power_status(etm);
 	case CS_AUTHSTATUS:
@@ -168,10 +188,10 @@ static uint32_t read_word(struct etm *etm, uint32_t offset)
 		return management_read(&etm->component, offset);
 	if (offset >= IDR0 && offset < IDR0 + sizeof(etm->core->idr))
 		return etm->core->idr[(offset - IDR0) / 4];
-	if (offset >= IDR8 && offset < IDR8 + 6 * 4)
+	if (is_id_register(offset))
 		return 0;
 	if (etm_find_bank(etm, offset))
-		return etm_reg(etm, offset) ^ (junk(etm) & unstable_bits(etm, offset));
+		return etm_reg(etm, offset) ^ (etm_junk(etm) & unstable_bits(etm, offset));
 
 	etm_violation(etm, VIOLATION_ABSENT, offset);
 	return 0;
@@ -191,24 +211,22 @@ static void write_configuration(struct etm *etm, uint32_t offset, uint32_t value
 
 static void write_word(struct etm *etm, uint32_t offset, uint32_t value)
 {
-	if (etm->component.locked && offset != CS_LAR) {
-		etm_violation(etm, VIOLATION_LOCKED, offset);
-		return;
-	}
-
 	switch (offset) {
 	case CS_LAR:
-	case CS_CLAIMSET:
-	case CS_CLAIMCLR:
 		management_write(&etm->component, offset, value);
+		break;
+	case CS_CLAIMSET:
+		etm->component.claim |= value & 0xf;
+		break;
+	case CS_CLAIMCLR:
+		etm->component.claim &= ~value;
 		break;
 	case PRGCTLR:
 		store(etm, offset, value & 1);
 		update_running(etm);
 		break;
 	case OSLAR:
-		etm->os_locked = value & 1;
-		update_running(etm);
+		etm_set_os_lock(etm, value & 1);
 		break;
 	case PDCR:
 		store(etm, offset, value & 8);
@@ -218,13 +236,25 @@ static void write_word(struct etm *etm, uint32_t offset, uint32_t value)
 	}
 }
 
+static void write_mapped(struct etm *etm, uint32_t offset, uint32_t value)
+{
+	if (etm->component.locked && offset != CS_LAR)
+		etm_violation(etm, VIOLATION_LOCKED, offset);
+	else
+		write_word(etm, offset, value);
+}
+
 static bool begin_access(struct etm *etm, uint32_t offset)
 {
 	pthread_mutex_lock(&etm->lock);
 	etm->accesses++;
 	if (!etm->powered)
 		etm_violation(etm, VIOLATION_UNPOWERED, offset);
-	return etm->powered;
+	else if (etm_is_ete(etm) || (offset == PDCR && etm->lacks_power_control))
+		etm_violation(etm, VIOLATION_ABSENT, offset);
+	else
+		return true;
+	return false;
 }
 
 uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size)
@@ -243,17 +273,85 @@ uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size)
 void etm_write(struct etm *etm, uint32_t offset, uint64_t value, unsigned int size)
 {
 	if (begin_access(etm, offset)) {
-		write_word(etm, offset, value);
+		write_mapped(etm, offset, value);
 		if (size == sizeof(value))
-			write_word(etm, offset + 4, value >> 32);
+			write_mapped(etm, offset + 4, value >> 32);
 	}
 	pthread_mutex_unlock(&etm->lock);
 }
 
+static bool is_system_register(const struct etm *etm, uint32_t offset, bool write)
+{
+	const struct etm_bank *bank = etm_find_bank(etm, offset);
+
+	switch (offset) {
+	case PRGCTLR:
+	case CS_CLAIMSET:
+	case CS_CLAIMCLR:
+		return true;
+	case OSLAR:
+		return write && !etm_is_ete(etm);
+	case STATR:
+	case OSLSR:
+	case CS_AUTHSTATUS:
+	case CS_DEVARCH:
+	case CS_DEVID:
+		return !write;
+	default:
+		return bank ? offset % bank->size == 0 : !write && is_id_register(offset);
+	}
+}
+
+static bool is_wide(const struct etm *etm, uint32_t offset)
+{
+	const struct etm_bank *bank = etm_find_bank(etm, offset);
+
+	return bank && bank->size == sizeof(uint64_t);
+}
+
+bool etm_system_decodes(struct etm *etm, uint32_t offset, bool write)
+{
+	bool decodes;
+
+	pthread_mutex_lock(&etm->lock);
+	etm->accesses++;
+	decodes = is_system_register(etm, offset, write);
+	if (!decodes)
+		etm_violation(etm, VIOLATION_ABSENT, offset);
+	pthread_mutex_unlock(&etm->lock);
+	return decodes;
+}
+
+uint64_t etm_system_read(struct etm *etm, uint32_t offset)
+{
+	uint64_t value;
+
+	pthread_mutex_lock(&etm->lock);
+	value = read_word(etm, offset);
+	if (is_wide(etm, offset))
+		value |= (uint64_t)read_word(etm, offset + 4) << 32;
+	pthread_mutex_unlock(&etm->lock);
+	return value;
+}
+
+/* The software lock guards only the memory-mapped way in. */
+void etm_system_write(struct etm *etm, uint32_t offset, uint64_t value)
+{
+	pthread_mutex_lock(&etm->lock);
+	write_word(etm, offset, value);
+	if (is_wide(etm, offset))
+		write_word(etm, offset + 4, value >> 32);
+	else if (value >> 32)
+		etm_violation(etm, VIOLATION_RESERVED, offset);
+	pthread_mutex_unlock(&etm->lock);
+}
+
+/* A flush of the trace bus does not reach a unit whose trace goes to its own buffer. */
 void etm_flush(struct etm *etm)
 {
 	pthread_mutex_lock(&etm->lock);
-	encoder_drain(&etm->encoder);
+	if (!trbe_is_enabled(etm->trbe))
+		encoder_drain(&etm->encoder);
 	pthread_mutex_unlock(&etm->lock);
 }
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One ETMv4 trace unit. */
+/* One ETMv4 or ETE trace unit. */
 #ifndef MODEL_ETM_H
 #define MODEL_ETM_H
 
 #include <pthread.h>
 
 #include "packets.h"
+#include "trbe.h"
 
 enum etm_offset {
 	PRGCTLR = 0x004,
@@ -14,6 +15,7 @@ enum etm_offset {
 	AUXCTLR = 0x018,
 	EVENTCTL0R = 0x020,
 	EVENTCTL1R = 0x024,
+	RSR = 0x028,
 	STALLCTLR = 0x02c,
 	TSCTLR = 0x030,
 	SYNCPR = 0x034,
@@ -49,6 +51,8 @@ enum etm_offset {
 	CIDCCTLR = 0x680,
 	VMIDCCTLR = 0x688,
 	ETM_REGISTERS_END = 0x690,
+	/* Where a violation puts an enum cpu_register. */
+	CPU_REGISTER_OFFSET = CS_PAGE,
 };
 
 enum config_bit {
@@ -92,6 +96,8 @@ struct etm_core {
 	const char *name;
 	uint32_t peripheral_id;
 	uint32_t idr[6];
+	/* The least cycle threshold, where TRCIDR3 has it wrong. */
+	uint32_t least_threshold;
 };
 
 /* How many of each resource a core has. */
@@ -141,6 +147,7 @@ struct etm_flow {
 	bool in_block;
 	uint64_t block_start;
 	struct cpu_context context;
+	bool prohibited;
 	bool at_waypoint;
 	uint64_t waypoint;
 	uint32_t waypoint_insn;
@@ -169,10 +176,16 @@ struct etm {
 	pthread_mutex_t lock;
 	const struct etm_core *core;
 	struct etm_counts has;
-	struct etm_bank banks[32];
+	struct etm_bank banks[40];
 	unsigned int bank_count;
 	struct etm_options options;
 
+	/* How the board has built it in. */
+	bool has_system_registers;
+	bool lacks_power_control;
+	struct trbe *trbe;
+
+	uint32_t trfcr[TRFCR_EL2 + 1];
 	uint32_t regs[ETM_REGISTERS_END / 4];
 	bool junk[ETM_REGISTERS_END / 4];
 	bool powered;
@@ -211,6 +224,19 @@ static inline uint64_t etm_reg64(const struct etm *etm, uint32_t offset)
 	return (uint64_t)etm_reg(etm, offset + 4) << 32 | etm_reg(etm, offset);
 }
 
+static inline bool etm_is_ete(const struct etm *etm)
+{
+	return bits(etm->core->idr[1], 11, 8) == 0xf;
+}
+
+/* The signal, or on ETE the PMU event, that external input @n listens to. */
+static inline uint32_t etm_input(const struct etm *etm, unsigned int n)
+{
+	if (etm_is_ete(etm))
+		return bits(etm_reg(etm, EXTINSELR + 4 * n), 15, 0);
+	return bits(etm_reg(etm, EXTINSELR) >> 8 * n, 7, 0);
+}
+
 static inline bool etm_configured(const struct etm *etm, enum config_bit feature)
 {
 	return bit(etm_reg(etm, CONFIGR), feature);
@@ -242,7 +268,15 @@ void etm_flush(struct etm *etm);
 /* etm.c: the caller holds it */
 void etm_wipe(struct etm *etm);
 void etm_power_up(struct etm *etm);
+void etm_set_os_lock(struct etm *etm, bool locked);
 void etm_violation(struct etm *etm, enum violation kind, uint32_t offset);
+uint32_t etm_junk(struct etm *etm);
+
+/* self-hosted.c: likewise */
+bool etm_trace_allowed(const struct etm *etm, struct cpu_context context);
+bool etm_sees_vmid(const struct etm *etm);
+uint64_t etm_timestamp(const struct etm *etm);
+uint64_t etm_cpu_register(const struct etm *etm, enum cpu_register reg);
 
 /* etm-check.c */
 void etm_check_programming(struct etm *etm);

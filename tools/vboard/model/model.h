@@ -32,8 +32,25 @@ enum exception_type {
 
 struct cpu_context {
 	uint32_t id;
+	/* CONTEXTIDR_EL2. */
 	uint32_t vmid;
 	uint8_t el;
+	/* A kernel at EL2, or one of its programs. */
+	bool in_host;
+};
+
+/* The trace registers that belong to the CPU, not to its trace unit. */
+enum cpu_register {
+	TRFCR_EL1,
+	TRFCR_EL2,
+	TRBLIMITR,
+	TRBPTR,
+	TRBBASER,
+	TRBSR,
+	TRBMAR,
+	TRBTRG,
+	TRBIDR,
+	CPU_REGISTER_COUNT,
 };
 
 /* Returns false if there is no board of that name. */
@@ -56,8 +73,25 @@ void etm_cpu_vanished(struct etm *etm);
 bool etm_cpu_may_suspend(struct etm *etm);
 void etm_cpu_power_down(struct etm *etm);
 
+/* A CPU that reaches its trace unit by system registers has TRFCR too. */
+bool etm_has_system_registers(const struct etm *etm);
+bool etm_has_trace_buffer(const struct etm *etm);
+/* Comes before each access, which is undefined if this returns false. */
+bool etm_system_decodes(struct etm *etm, uint32_t offset, bool write);
+uint64_t etm_system_read(struct etm *etm, uint32_t offset);
+void etm_system_write(struct etm *etm, uint32_t offset, uint64_t value);
+uint64_t etm_cpu_read(struct etm *etm, enum cpu_register reg);
+void etm_cpu_write(struct etm *etm, enum cpu_register reg, uint64_t value);
+void etm_cpu_os_lock(struct etm *etm, bool locked);
+/* TSB CSYNC. */
+void etm_cpu_trace_barrier(struct etm *etm);
+/* The level of the trace buffer's interrupt. */
+bool etm_cpu_is_interrupted(const struct etm *etm);
+
 /* The emulator provides these. */
 uint64_t host_timestamp(void);
 bool host_dma_write(uint64_t address, const void *data, size_t size);
+/* Makes a kernel's virtual @address physical. Called only from the thread of @cpu. */
+bool host_translate(unsigned int cpu, uint64_t *address);
 
 #endif

@@ -3,12 +3,16 @@
 #include "qemu/osdep.h"
 
 #include "hooks.h"
+#include "registers.h"
 
 #include "exec/exec-all.h"
 #include "exec/helper-proto.h"
 #include "target/arm/internals.h"
 
 #include "../model/model.h"
+
+#define TSB_CSYNC 0xd503225f
+#define OS_LOCKED (1 << 1)
 
 /* NULL unless this CPU has an ETM that wants to hear. */
 static struct etm *listener(CPUARMState *env)
@@ -20,28 +24,42 @@ static struct etm *listener(CPUARMState *env)
 
 static struct cpu_context context_of(CPUARMState *env)
 {
-	return (struct cpu_context){ .id = env->cp15.contextidr_el[1], .el = arm_current_el(env) };
+	return (struct cpu_context){
+		.id = env->cp15.contextidr_el[1],
+		.vmid = env->cp15.contextidr_el[2],
+		.el = arm_current_el(env),
+		.in_host = arm_current_el(env) == 2 || (env->cp15.hcr_el2 & HCR_TGE),
+	};
 }
 
+/* The trace barrier is no waypoint, but the model must hear of it too. */
 bool vboard_is_waypoint(uint32_t insn)
 {
-	return a64_is_waypoint(insn);
+	return a64_is_waypoint(insn) || insn == TSB_CSYNC;
 }
 
 void HELPER(vboard_block)(CPUARMState *env, uint64_t pc)
 {
 	struct etm *etm = listener(env);
 
-	if (etm)
-		etm_cpu_reached(etm, pc, context_of(env));
+	if (!etm)
+		return;
+	etm_cpu_reached(etm, pc, context_of(env));
+	vboard_update_interrupt(env);
 }
 
 void HELPER(vboard_waypoint)(CPUARMState *env, uint64_t pc, uint32_t insn)
 {
 	struct etm *etm = listener(env);
 
-	if (etm)
+	if (!etm)
+		return;
+	if (insn == TSB_CSYNC) {
+		etm_cpu_trace_barrier(etm);
+		vboard_update_interrupt(env);
+	} else {
 		etm_cpu_waypoint(etm, pc, insn);
+	}
 }
 
 static enum exception_type synchronous_type(uint32_t syndrome)
@@ -95,10 +113,13 @@ void vboard_exception(ARMCPU *cpu)
 	CPUARMState *env = &cpu->env;
 	struct etm *etm = listener(env);
 
-	if (etm && is_a64(env))
+	if (!etm)
+		return;
+	if (is_a64(env))
 		etm_cpu_exception(etm, type_of(cpu), env->pc, context_of(env));
-	else if (etm)
+	else
 		etm_cpu_vanished(etm);
+	vboard_update_interrupt(env);
 }
 
 void vboard_firmware_call(ARMCPU *cpu)
@@ -114,8 +135,10 @@ void vboard_cpu_off(ARMCPU *cpu)
 {
 	struct etm *etm = board_etm(CPU(cpu)->cpu_index);
 
-	if (etm)
-		etm_cpu_power_down(etm);
+	if (!etm)
+		return;
+	etm_cpu_power_down(etm);
+	vboard_update_interrupt(&cpu->env);
 }
 
 static void power_down(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
@@ -126,6 +149,7 @@ static void power_down(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
 
 	/* PSCI's entry state: MMU and caches off, interrupts masked. */
 	env->cp15.sctlr_el[arm_current_el(env)] &= ~(SCTLR_M | SCTLR_C | SCTLR_I);
+	env->cp15.oslsr_el1 |= OS_LOCKED;
 	env->daif = PSTATE_DAIF;
 	env->xregs[0] = context_id;
 	env->pc = entry;

@@ -2,6 +2,8 @@
 /* `-device vboard,board=NAME` maps the model into the machine. */
 #include "qemu/osdep.h"
 
+#include "registers.h"
+
 #include "exec/address-spaces.h"
 #include "hw/boards.h"
 #include "hw/qdev-properties.h"
@@ -63,6 +65,8 @@ static void vboard_realize(DeviceState *device, Error **error)
 		error_setg(error, "no such board with %u CPUs", cpus);
 		return;
 	}
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		vboard_define_registers(ARM_CPU(qemu_get_cpu(cpu)));
 	memory_region_init_io(&vboard->registers, OBJECT(device), &vboard_ops, NULL, "vboard",
 			      BOARD_SIZE);
 	memory_region_add_subregion(get_system_memory(), BOARD_BASE, &vboard->registers);

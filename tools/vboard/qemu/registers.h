@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef VBOARD_REGISTERS_H
+#define VBOARD_REGISTERS_H
+
+#include "target/arm/cpu.h"
+
+/* Gives @cpu the trace system registers that its part of the model has. */
+void vboard_define_registers(ARMCPU *cpu);
+/* Call after whatever may have filled the trace buffer or changed its status. */
+void vboard_update_interrupt(CPUARMState *env);
+
+#endif
