@@ -9,6 +9,7 @@
 
 #include "arch/image.h"
 #include "compat/coresight.h"
+#include "freeze/freeze.h"
 
 struct perf_event;
 
@@ -80,7 +81,7 @@ struct etmx_run {
 enum etmx_state {
 	ETMX_OFF,
 	ETMX_TRACING,
-	/* In a run, but stopped: the CPU is down, or the unit would not start again. */
+	/* In a run, but stopped: the CPU is down, trace is frozen, or the unit would not start. */
 	ETMX_PAUSED,
 };
 
@@ -160,6 +161,7 @@ void etmx_hw_recover(struct etmx_unit *unit);
 /* power.c */
 typedef int etmx_cpu_fn(struct etmx_unit *unit, void *data);
 
+struct etmx_unit *etmx_this_unit(void);
 int etmx_on_cpu(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
 int etmx_on_cpu_or_offline(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data);
 bool etmx_saves_in_idle(const struct etmx_unit *unit);

@@ -142,6 +142,11 @@ static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 {
 	int ret = -ETIME;
 
+	if (etmx_is_frozen()) {
+		unit->state = ETMX_PAUSED;
+		return 0;
+	}
+
 	unlock(unit);
 	set_os_lock(unit, false);
 	if (coresight_claim_device_unlocked(unit->csdev)) {
@@ -203,6 +208,9 @@ static void stop(struct etmx_unit *unit)
 {
 	bool lost;
 
+	/* First, so that a freeze from a probe in what follows finds nothing to stop. */
+	WRITE_ONCE(unit->state, ETMX_PAUSED);
+
 	/* The trace of all earlier instructions must reach the unit before it stops. */
 	dsb(sy);
 	isb();
@@ -221,7 +229,6 @@ static void stop(struct etmx_unit *unit)
 
 	/* The writes must have landed before the CPU can lose power. */
 	dsb(sy);
-	unit->state = ETMX_PAUSED;
 }
 
 /* Begins unit->run. After a failure, the unit is as it was. */

@@ -123,6 +123,7 @@ void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event)
 	struct etmx_perf_filters *filters = event->hw.addr_filters;
 
 	etmx_hw_end(unit);
+	etmx_freeze_perf_run_ended();
 	if (filters && unit->run.used.of[ETMX_START_STOP])
 		filters->started = unit->run.live.reg[TRCVICTLR] & VICTLR_SSSTATUS;
 }

@@ -18,6 +18,12 @@ MODULE_PARM_DESC(pm_save_enable,
 static DEFINE_PER_CPU(struct etmx_unit *, units);
 static enum cpuhp_state online_state;
 
+/* With interrupts off. NULL if this CPU has none. */
+struct etmx_unit *etmx_this_unit(void)
+{
+	return __this_cpu_read(units);
+}
+
 struct cpu_call {
 	struct etmx_unit *unit;
 	etmx_cpu_fn *fn;
@@ -83,7 +89,7 @@ void etmx_power_restore(struct etmx_unit *unit)
 /* Never vetoes: a broken trace unit is no reason to keep a CPU awake. */
 static int cpu_pm_event(struct notifier_block *block, unsigned long event, void *unused)
 {
-	struct etmx_unit *unit = __this_cpu_read(units);
+	struct etmx_unit *unit = etmx_this_unit();
 
 	if (!unit || (ETMX_CORE_FOLLOWS_IDLE && etmx_saves_in_idle(unit)))
 		return NOTIFY_OK;

@@ -129,6 +129,7 @@ static int etmx_probe(struct amba_device *adev, const struct amba_id *id)
 		unregister_unit(unit);
 		return ret;
 	}
+	etmx_freeze_set_in_use(unit->cpu, true);
 	pm_runtime_put(dev);
 	return 0;
 }
@@ -143,6 +144,7 @@ static int etmx_runtime_suspend(struct device *dev)
 {
 	struct etmx_unit *unit = dev_get_drvdata(dev);
 
+	etmx_freeze_set_in_use(unit->cpu, false);
 	clk_disable_unprepare(unit->atclk);
 	return 0;
 }
@@ -151,6 +153,7 @@ static int etmx_runtime_resume(struct device *dev)
 {
 	struct etmx_unit *unit = dev_get_drvdata(dev);
 
+	etmx_freeze_set_in_use(unit->cpu, true);
 	return clk_prepare_enable(unit->atclk);
 }
 
@@ -198,9 +201,18 @@ static int __init etmx_init(void)
 
 	if (ret)
 		return ret;
+	ret = etmx_freeze_init();
+	if (ret)
+		goto exit_power;
 	ret = amba_driver_register(&etmx_driver);
 	if (ret)
-		etmx_power_exit();
+		goto exit_freeze;
+	return 0;
+
+exit_freeze:
+	etmx_freeze_exit();
+exit_power:
+	etmx_power_exit();
 	return ret;
 }
 module_init(etmx_init);
@@ -208,6 +220,7 @@ module_init(etmx_init);
 static void __exit etmx_exit(void)
 {
 	amba_driver_unregister(&etmx_driver);
+	etmx_freeze_exit();
 	etmx_power_exit();
 }
 module_exit(etmx_exit);

@@ -4,6 +4,8 @@
 
 #include "etmx.h"
 
+static atomic_t runs;
+
 /* Builds unit->spare from the staged configuration. */
 static int build_run(struct etmx_unit *unit)
 {
@@ -66,6 +68,7 @@ int etmx_sysfs_enable(struct etmx_unit *unit)
 	}
 
 	mark_applied(unit);
+	atomic_inc(&runs);
 	unit->in_sysfs_run = true;
 	unit->ever_enabled = true;
 	return 0;
@@ -84,6 +87,8 @@ void etmx_sysfs_disable(struct etmx_unit *unit)
 	guard(mutex)(&unit->lock);
 	etmx_on_cpu_or_offline(unit, end_run, NULL);
 	unit->in_sysfs_run = false;
+	if (atomic_dec_and_test(&runs))
+		etmx_freeze_lapse();
 
 	/* A register that was staged anew during the run goes on showing that. */
 	unit->final = unit->run.live;

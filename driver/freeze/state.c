@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arming, freezing and thawing. */
+#include <linux/cleanup.h>
+#include <linux/irq_work.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+#include <linux/timekeeping.h>
+
+#include "../etmx.h"
+
+#define REVIEW_PERIOD HZ
+/* How long an arming waits for its first run. */
+#define PATIENCE (60 * HZ)
+
+enum { DISARMED, ARMED, FROZEN };
+
+static atomic_t state;
+static struct etmx_hit first_hit;
+static bool has_hit;
+static bool perf_has_run;
+static struct cpumask units_in_use;
+static DEFINE_PER_CPU(call_single_data_t, silencers);
+
+/* Covers the probes and what follows. A hit takes no lock: it can come from anywhere. */
+static DEFINE_MUTEX(lock);
+static char *watch_text;
+static unsigned long armed_at;
+
+static void review(struct work_struct *work);
+static DECLARE_DELAYED_WORK(review_work, review);
+
+bool etmx_is_frozen(void)
+{
+	return atomic_read(&state) == FROZEN;
+}
+
+static void silence(void *unused)
+{
+	struct etmx_unit *unit = etmx_this_unit();
+
+	if (unit && etmx_is_frozen())
+		etmx_hw_pause(unit);
+}
+
+static void thaw(void *unused)
+{
+	struct etmx_unit *unit = etmx_this_unit();
+
+	if (unit)
+		etmx_hw_resume(unit);
+}
+
+static void after_hit(struct irq_work *work)
+{
+	/* The probe may have hit while this CPU's unit was being started. */
+	silence(NULL);
+	mod_delayed_work(system_wq, &review_work, 0);
+}
+
+static struct irq_work after_hit_work = IRQ_WORK_INIT_HARD(after_hit);
+
+void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address, int signal)
+{
+	int cpu;
+
+	guard(irqsave)();
+	if (atomic_cmpxchg(&state, ARMED, FROZEN) != ARMED)
+		return;
+
+	/* Only its own CPU knows that a unit has power. None is waited for: it may be stuck. */
+	for_each_online_cpu(cpu) if (cpu != smp_processor_id())
+		smp_call_function_single_async(cpu, &per_cpu(silencers, cpu));
+	silence(NULL);
+
+	first_hit = (struct etmx_hit){
+		.cause = cause,
+		.cpu = smp_processor_id(),
+		.pid = task_tgid_nr(current),
+		.tid = task_pid_nr(current),
+		.pc = pc,
+		.address = address,
+		.signal = signal,
+		.time = ktime_get_mono_fast_ns(),
+	};
+	/* Pairs with etmx_freeze_read_hit(). */
+	smp_store_release(&has_hit, true);
+	irq_work_queue(&after_hit_work);
+}
+
+bool etmx_freeze_read_hit(struct etmx_hit *hit)
+{
+	guard(mutex)(&lock);
+	/* Pairs with etmx_freeze_hit(). */
+	if (!smp_load_acquire(&has_hit))
+		return false;
+	*hit = first_hit;
+	return true;
+}
+
+static void disarm(void)
+{
+	atomic_set(&state, DISARMED);
+	if (!watch_text)
+		return;
+	etmx_remove_probes();
+	on_each_cpu(thaw, NULL, true);
+	kfree(watch_text);
+	watch_text = NULL;
+}
+
+/* Whoever armed it may have been killed, and the next user must not find the units silent. */
+static void disarm_if_abandoned(void)
+{
+	bool had_its_turn = READ_ONCE(perf_has_run) || time_after(jiffies, armed_at + PATIENCE);
+
+	if (atomic_read(&state) == DISARMED || (had_its_turn && cpumask_empty(&units_in_use)))
+		disarm();
+}
+
+static void review(struct work_struct *work)
+{
+	static u64 announced;
+
+	guard(mutex)(&lock);
+	/* Pairs with etmx_freeze_hit(). */
+	if (smp_load_acquire(&has_hit) && first_hit.time != announced) {
+		announced = first_hit.time;
+		etmx_freeze_notify();
+		etmx_remove_probes();
+	}
+	disarm_if_abandoned();
+	if (watch_text)
+		schedule_delayed_work(&review_work, REVIEW_PERIOD);
+}
+
+int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
+{
+	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	int cpu, ret;
+
+	if (!copy)
+		return -ENOMEM;
+
+	guard(mutex)(&lock);
+	disarm_if_abandoned();
+	if (watch_text)
+		return -EBUSY;
+	ret = etmx_insert_probes(watch);
+	if (ret)
+		return ret;
+
+	for_each_possible_cpu(cpu) per_cpu(silencers, cpu).func = silence;
+	watch_text = no_free_ptr(copy);
+	armed_at = jiffies;
+	WRITE_ONCE(has_hit, false);
+	WRITE_ONCE(perf_has_run, false);
+	atomic_set_release(&state, ARMED);
+	schedule_delayed_work(&review_work, REVIEW_PERIOD);
+	return 0;
+}
+
+void etmx_freeze_disarm(void)
+{
+	guard(mutex)(&lock);
+	disarm();
+	WRITE_ONCE(has_hit, false);
+}
+
+ssize_t etmx_freeze_show_watch(char *text)
+{
+	guard(mutex)(&lock);
+	disarm_if_abandoned();
+	return sysfs_emit(text, "%s\n", watch_text ?: "none");
+}
+
+/* The core keeps a unit's device awake for as long as a sysfs run or a perf session has it. */
+void etmx_freeze_set_in_use(int cpu, bool in_use)
+{
+	if (in_use)
+		cpumask_set_cpu(cpu, &units_in_use);
+	else
+		cpumask_clear_cpu(cpu, &units_in_use);
+}
+
+void etmx_freeze_perf_run_ended(void)
+{
+	if (!READ_ONCE(perf_has_run))
+		WRITE_ONCE(perf_has_run, true);
+}
+
+/* Leaves the probes to the work item, because the caller may hold the hotplug lock. */
+void etmx_freeze_lapse(void)
+{
+	if (atomic_xchg(&state, DISARMED) != DISARMED)
+		mod_delayed_work(system_wq, &review_work, 0);
+}
+
+void etmx_freeze_stop(void)
+{
+	etmx_freeze_disarm();
+	irq_work_sync(&after_hit_work);
+	cancel_delayed_work_sync(&review_work);
+}

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The driver's half of the flight recorder: freeze_on and frozen. */
+#include <fcntl.h>
+#include <poll.h>
+#include <time.h>
+
+#include "lib/board-test.h"
+
+#define CPU	  1
+#define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
+#define FROZEN	  "/sys/kernel/coresight-etmx/frozen"
+#define FAULTS	  "\"$(dirname $(readlink workload))\"/faults"
+/* Where the static workload's file is mapped. */
+#define LOAD_ADDRESS 0x400000
+
+static int arm(const char *watch)
+{
+	int fd __close_fd = open(FREEZE_ON, O_WRONLY | O_CLOEXEC);
+
+	return write(fd, watch, strlen(watch)) < 0 ? errno : 0;
+}
+
+static int arm_afresh(const char *watch)
+{
+	return arm("none") ?: arm(watch);
+}
+
+static const char *at_step(char letter)
+{
+	return format("user %d 0x%llx workload", getpid(),
+		      address_of(format("step_%c", letter)) - LOAD_ADDRESS);
+}
+
+static const char *frozen(void)
+{
+	return sh("exec cat " FROZEN);
+}
+
+static const char *armed(void)
+{
+	return sh("exec cat " FREEZE_ON);
+}
+
+static u64 kernel_symbol(const char *name)
+{
+	return strtoull(sh("exec grep -m1 -w %s /proc/kallsyms", name), NULL, 16);
+}
+
+static u64 now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
+CASE(a_caught_fault_ends_the_trace_at_the_faulting_instruction)
+{
+	struct pollfd file = { open(FROZEN, O_RDONLY | O_CLOEXEC), POLLPRI };
+	u64 began = now();
+	const char *hit;
+	char text[8];
+
+	put_all(CPU, USER_STARTED);
+	ASSERT_EQ(0, arm_afresh(format("data-abort %d\n", getpid())));
+	begin_trace(CPU);
+	sh("taskset 2 " FAULTS " benign");
+	EXPECT_EQ(strlen("no\n"), read(file.fd, text, sizeof(text)));
+	EXPECT_EQ(0, poll(&file, 1, 0));
+
+	sh("taskset 2 " FAULTS " caught; ! taskset 2 " FAULTS " bus");
+	EXPECT_EQ(1, poll(&file, 1, -1));
+	sh("etmctl stop -o capture --image " FAULTS);
+	hit = frozen();
+	EXPECT_HAS(hit, "cause=signal cpu=1 ");
+	EXPECT_HAS(hit, " address=0x8 signal=11 ");
+	EXPECT_LT(began, number_after(hit, "time="));
+	EXPECT_GT(now(), number_after(hit, "time="));
+	EXPECT_EQ(2, count_lines(decoded("calls"), "before"));
+	EXPECT_EQ(1, count_lines(decoded("calls"), "after"));
+	EXPECT_EQ(number_after(hit, "pc="), strtoull(strrchr(decoded("ranges"), ' '), NULL, 16));
+	EXPECT_STREQ("none", armed());
+}
+
+CASE(only_the_named_process_and_its_descendants_count)
+{
+	const char *stranger = sh("sleep 300 > /dev/null 2>&1 & echo $!");
+
+	ASSERT_EQ(0, arm_afresh(format("data-abort %s", stranger)));
+	sh("kill %s; ! " FAULTS " segv", stranger);
+	EXPECT_STREQ("no", frozen());
+
+	ASSERT_EQ(0, arm_afresh("data-abort 0"));
+	sh("! " FAULTS " bus");
+	EXPECT_HAS(frozen(), " signal=7 ");
+
+	ASSERT_EQ(0, arm_afresh(format("user %d %llx workload", getpid(),
+				       address_of("fib") - LOAD_ADDRESS)));
+	sh("./workload thread 3");
+	EXPECT_NE(number_after(frozen(), "pid="), number_after(frozen(), "tid="));
+	EXPECT_EQ(address_of("fib"), number_after(frozen(), "pc="));
+	EXPECT_EQ(0, arm("none"));
+	EXPECT_STREQ("no", frozen());
+}
+
+CASE(another_cpus_unit_stays_silent_until_it_is_thawed)
+{
+	NEEDS_MODEL();
+	put_all(CPU, USER_STARTED);
+	begin_trace(CPU);
+	ASSERT_EQ(0, arm_afresh(at_step('h')));
+	run_on(CPU, "steps a");
+	allow_deep_idle(false);
+	run_on(0, "steps h");
+	run_on(CPU, "steps b");
+	allow_deep_idle(true);
+	power_down(CPU, 3);
+	get(CPU, "live/started");
+	put_all(CPU, "commit=1");
+	run_on(CPU, "steps c");
+	/* Where the core ends a run with its CPU, there is nothing left to thaw. */
+	if (strverscmp(sh("uname -r"), "7") < 0) {
+		set_online(CPU, false);
+		set_online(CPU, true);
+	}
+	run_on(CPU, "steps d");
+	EXPECT_HAS(frozen(), "cause=location cpu=0 ");
+	EXPECT_EQ(0, arm("none"));
+	run_on(CPU, "steps eh");
+	EXPECT_STREQ("aeh", steps_in(end_trace()));
+}
+
+CASE(a_perf_run_stays_silent_across_context_switches_and_the_arming_lapses)
+{
+	const char *calls;
+
+	ASSERT_EQ(0, arm_afresh(at_step('c')));
+	calls = sh(
+		"perf record -q -N -B -e cs_etm//u --per-thread ./workload steps a.bcd..e; perf script --itrace=b -F ip,sym");
+	EXPECT_HAS(calls, "step_b");
+	EXPECT_LACKS(calls, "step_d");
+	EXPECT_LACKS(calls, "step_e");
+	while (!same(armed(), "none"))
+		usleep(100000);
+	EXPECT_HAS(frozen(), "cause=location");
+}
+
+CASE(a_kernel_location_freezes)
+{
+	u64 address = kernel_symbol("__arm64_sys_getpgid");
+
+	ASSERT_EQ(0, arm_afresh(format("kernel %d 0x%llx", getpid(), address)));
+	EXPECT_STREQ("no", frozen());
+	getpgid(0);
+	EXPECT_HAS(frozen(), format(" pid=%d tid=%d pc=0x%llx ", getpid(), getpid(), address));
+	EXPECT_EQ(0, arm("none"));
+}
+
+CASE(an_oops_freezes_before_its_report_is_printed)
+{
+	const char *calls;
+
+	NEEDS_MODEL();
+	sh("[ -e /proc/etmctl-oops ] || /sbin/insmod data/oops.ko");
+	put_all(CPU, "mode=88000000; syncfreq=8");
+	begin_trace(CPU);
+	ASSERT_EQ(0, arm_afresh("data-abort 0"));
+	sh("cd /proc/sys/kernel; echo 0 > panic_on_oops; ! taskset 2 cat /proc/etmctl-oops\n"
+	   "echo 1 > panic_on_oops; dmesg -c | grep -q 'NULL pointer'");
+	EXPECT_HAS(frozen(), "cause=oops cpu=1 ");
+	EXPECT_HAS(frozen(), " address=0x48 ");
+	EXPECT_GT(32, number_after(frozen(), "pc=") - kernel_symbol("oops_on_purpose"));
+	sh("etmctl stop -o capture");
+	calls = sh("etmctl decode --format calls capture | tail -n 300");
+	EXPECT_HAS(calls, "__do_kernel_fault");
+	EXPECT_LACKS(calls, "printk");
+}
+
+CASE(bad_requests_arm_nothing)
+{
+	static const struct {
+		const char *watch;
+		int error;
+	} requests[] = {
+		{ "\n", EINVAL },
+		{ "data-abort", EINVAL },
+		{ "data-abort -1", EINVAL },
+		{ "data-abort 0 more", EINVAL },
+		{ "data-abort 4000000", ESRCH },
+		{ "kernel 0 0", EINVAL },
+		{ "kernel 0 0x1000", EINVAL },
+		{ "user 0 0x100", EINVAL },
+		{ "user 0 0x102 workload", EINVAL },
+		{ "user 0 0x10000000 workload", EINVAL },
+		{ "user 0 0 /", EINVAL },
+		{ "user 0 0x100 no such file", ENOENT },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		EXPECT_EQ(requests[i].error, arm_afresh(requests[i].watch))
+		TH_LOG("%s", requests[i].watch);
+	}
+	EXPECT_STREQ("none", armed());
+
+	sh("ln -s workload 'two words'");
+	EXPECT_EQ(0, arm(" user  0 0x1000 two words\r\n"));
+	EXPECT_EQ(EBUSY, arm("data-abort 0"));
+	EXPECT_STREQ("user  0 0x1000 two words", armed());
+	EXPECT_NE(0, as_nobody("cat " FROZEN).status);
+	load_driver(OURS);
+	EXPECT_STREQ("none", armed());
+}
+
+TEST_HARNESS_MAIN
