@@ -1,150 +1,179 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads an Arm snapshot folder, ours or anyone's. */
-#include <ctype.h>
-
 #include "capture.h"
+#include "dstream.h"
+#include "sections.h"
 
-struct pair {
-	const char *section;
-	const char *key;
-	const char *value;
+#define MAX_DEVICES 2048
+#define MAX_SOURCES 1024
+#define MAX_DUMPS   4096
+
+struct device {
+	const char *name;
+	const char *type;
+	struct sections file;
 };
 
-struct ini {
-	const char *path;
-	LIST(struct pair) pairs;
+struct dump {
+	const char *file;
+	u64 address;
+	u64 offset;
+	/* 0 for the rest of the file. */
+	u64 length;
 };
 
 struct snapshot {
 	const char *dir;
-	LIST(struct ini) devices;
-	struct ini trace;
-	LIST(const char *) dumps_seen;
+	struct capture *capture;
+	/* Our own captures are whole when written, so whatever is missing was cut off. */
+	bool is_ours;
+	LIST(struct device) devices;
+	struct sections trace;
+	LIST(struct dump) dumps;
+	LIST(struct trace_buffer *) buffers;
 };
 
-static const char *trimmed(const char *text, size_t length)
+static bool has_file(const struct snapshot *snapshot, const char *name)
 {
-	while (length && isspace((u8)text[length - 1]))
-		length--;
-	for (; length && isspace((u8)*text); length--)
-		text++;
-	return format("%.*s", (int)length, text);
+	return !access(format("%s/%s", snapshot->dir, name), F_OK) || errno != ENOENT;
 }
 
-static int take_pair(void *context, const char *section, const char *key, const char *value)
+static int load(const struct snapshot *snapshot, const char *name, struct sections *file)
 {
-	struct ini *ini = context;
+	const char *path;
 
-	/* inih also splits at a colon, which a key such as TRCIDR0(id:0x78) has. */
-	if (value && strchr(key, '(') && !strchr(key, ')') && strchr(value, '='))
-		value = strchr(value, '=') + 1;
-	if (value)
-		list_append(&ini->pairs,
-			    (struct pair){ copy(section), trimmed(key, strcspn(key, "(")),
-					   trimmed(value, strcspn(value, ";#")) });
-	return 0;
+	return capture_path(snapshot->dir, name, &path) ?: sections_read(path, file);
 }
 
-static const char *get(const struct ini *ini, const char *section, const char *key)
+static int map(const struct snapshot *snapshot, const char *name, struct bytes *bytes)
 {
-	list_for_each(pair, &ini->pairs)
-		if (!strcasecmp(pair->section, section) && !strcasecmp(pair->key, key))
-			return pair->value;
-	return NULL;
+	const char *path;
+
+	return capture_path(snapshot->dir, name, &path) ?: map_file(path, bytes);
 }
 
-static int require(const struct ini *ini, const char *section, const char *key, const char **value)
+static void cut_short(const struct snapshot *snapshot, const char *how)
 {
-	*value = get(ini, section, key);
-	return *value ? 0 : fail("%s has no '%s' under [%s]", ini->path, key, section);
+	snapshot->capture->cut_short = snapshot->capture->cut_short ?: how;
 }
 
-static int load(const struct snapshot *snapshot, const char *name, struct ini *ini)
+static void add_code(const struct snapshot *snapshot, const struct dump *dump)
 {
-	*ini = (struct ini){};
-	return capture_path(snapshot->dir, name, &ini->path) ?: read_ini(ini->path, take_pair, ini);
+	struct bytes bytes;
+
+	if (map(snapshot, dump->file, &bytes)) {
+		note("%s; the code there will be missing", error_text());
+		if (snapshot->is_ours)
+			cut_short(snapshot, format("%s is missing", dump->file));
+		return;
+	}
+	if (snapshot->is_ours && bytes.size < dump->offset + dump->length)
+		cut_short(snapshot, format("%s has %zu of its %llu bytes", dump->file, bytes.size,
+					   dump->offset + dump->length));
+	if (dump->offset >= bytes.size)
+		return;
+	bytes.data += dump->offset;
+	bytes.size = min_t(u64, bytes.size - dump->offset, dump->length ?: ~0ULL);
+	list_append(&snapshot->capture->code.segments, (struct segment){ dump->address, bytes });
 }
 
-static int c_number(const struct ini *ini, const char *text, u64 *number)
+static int add_dump(struct snapshot *snapshot, const struct section *section)
 {
-	char *end;
+	struct dump dump = { section_get(section, "file") };
+	const char *address;
 
-	errno = 0;
-	*number = strtoull(text, &end, 0);
-	return end == text || *end || errno ? fail("%s: '%s' is not a number", ini->path, text) : 0;
-}
-
-static int add_dump(struct snapshot *snapshot, const struct ini *core, const char *section,
-		    struct code *code)
-{
-	const char *file, *address, *path, *identity;
-	const char *offset = get(core, section, "offset") ?: "0";
-	const char *length = get(core, section, "length") ?: "0";
-	struct segment segment;
-	u64 skip, size;
-
-	if (require(core, section, "file", &file) || require(core, section, "address", &address) ||
-	    c_number(core, address, &segment.address) || c_number(core, offset, &skip) ||
-	    c_number(core, length, &size))
+	if (!dump.file)
+		return 0;
+	if (section_require(section, "address", &address) ||
+	    section_number(section, address, &dump.address) ||
+	    section_number(section, section_get(section, "offset"), &dump.offset) ||
+	    section_number(section, section_get(section, "length"), &dump.length))
 		return FAILED;
 
 	/* Every core repeats the same images. */
-	identity = format("%s %llx %llx %llx", file, segment.address, skip, size);
-	list_for_each(seen, &snapshot->dumps_seen)
-		if (same(*seen, identity))
+	list_for_each(seen, &snapshot->dumps)
+		if (seen->address == dump.address && seen->offset == dump.offset &&
+		    seen->length == dump.length && same(seen->file, dump.file))
 			return 0;
-	list_append(&snapshot->dumps_seen, identity);
-
-	if (capture_path(snapshot->dir, file, &path) || map_file(path, &segment.bytes)) {
-		note("%s; the code there will be missing", error_text());
-		return 0;
-	}
-	if (skip < segment.bytes.size) {
-		segment.bytes.data += skip;
-		segment.bytes.size = min_t(u64, segment.bytes.size - skip, size ?: ~0ULL);
-		list_append(&code->segments, segment);
-	}
+	if (snapshot->dumps.count == MAX_DUMPS)
+		return fail("%s: a snapshot can have %d images", section->path, MAX_DUMPS);
+	list_append(&snapshot->dumps, dump);
+	add_code(snapshot, &dump);
 	return 0;
 }
 
-static const struct ini *find_device(const struct snapshot *snapshot, const char *name)
+static int add_dumps(struct snapshot *snapshot)
 {
 	list_for_each(device, &snapshot->devices)
-		if (same(get(device, "device", "name") ?: "", name))
+		list_for_each(section, &device->file.list)
+			if (!strncasecmp(section->name, "dump", strlen("dump")) &&
+			    !starts_with(section->name, PROCESS_DUMP) &&
+			    add_dump(snapshot, section))
+				return FAILED;
+	return 0;
+}
+
+static int load_buffer(const struct snapshot *snapshot, const struct section *section,
+		       struct trace_buffer *buffer)
+{
+	const char *file, *layout;
+	bool is_port;
+
+	if (section_require(section, "file", &file) || section_require(section, "format", &layout))
+		return FAILED;
+	is_port = !strcasecmp(layout, "dstream_coresight");
+	buffer->framed = is_port || !strcasecmp(layout, "coresight");
+	if (!buffer->framed && strcasecmp(layout, "source_data") != 0)
+		return fail(
+			"%s: buffer format '%s' is not supported; coresight, source_data and dstream_coresight are",
+			section->path, layout);
+
+	if (!has_file(snapshot, file)) {
+		cut_short(snapshot, format("%s is missing", file));
+		return 0;
+	}
+	if (map(snapshot, file, &buffer->bytes))
+		return FAILED;
+	if (is_port)
+		buffer->bytes = dstream_frames(buffer->bytes);
+	return 0;
+}
+
+static int find_buffer(struct snapshot *snapshot, const char *name, struct trace_buffer **buffer)
+{
+	list_for_each(loaded, &snapshot->buffers) {
+		*buffer = *loaded;
+		if (same((*buffer)->name, name))
+			return 0;
+	}
+	list_for_each(section, &snapshot->trace.list) {
+		if (!same(section_get(section, "name") ?: "", name))
+			continue;
+		*buffer = alloc(sizeof(**buffer));
+		(*buffer)->name = name;
+		list_append(&snapshot->buffers, *buffer);
+		return load_buffer(snapshot, section, *buffer);
+	}
+	return fail("%s describes no buffer called %s", snapshot->trace.path, name);
+}
+
+static const struct device *find_device(const struct snapshot *snapshot, const char *name)
+{
+	list_for_each(device, &snapshot->devices)
+		if (same(device->name, name))
 			return device;
 	return NULL;
 }
 
-static const char *core_type_of(const struct snapshot *snapshot, const char *source)
+/* A core can have a line for each of several sources. */
+static const struct device *core_traced_by(const struct snapshot *snapshot, const char *source)
 {
-	list_for_each(link, &snapshot->trace.pairs)
-		if (!strcasecmp(link->section, "core_trace_sources") && same(link->value, source) &&
-		    find_device(snapshot, link->key))
-			return get(find_device(snapshot, link->key), "device", "type");
+	const struct section *links = section_named(&snapshot->trace, "core_trace_sources");
+
+	list_for_each(link, &links->pairs)
+		if (same(link->value, source))
+			return find_device(snapshot, link->key);
 	return NULL;
-}
-
-static int load_buffer(const struct snapshot *snapshot, const char *name,
-		       struct trace_buffer *buffer)
-{
-	const struct ini *trace = &snapshot->trace;
-	const char *file, *layout, *path;
-
-	list_for_each(pair, &trace->pairs) {
-		if (strcasecmp(pair->key, "name") != 0 || !same(pair->value, name))
-			continue;
-		if (require(trace, pair->section, "file", &file) ||
-		    require(trace, pair->section, "format", &layout))
-			return FAILED;
-		buffer->name = name;
-		buffer->framed = !strcasecmp(layout, "coresight");
-		if (!buffer->framed && strcasecmp(layout, "source_data") != 0)
-			return fail(
-				"%s: buffer format '%s' is not supported; coresight and source_data are",
-				trace->path, layout);
-		return capture_path(snapshot->dir, file, &path) ?: map_file(path, &buffer->bytes);
-	}
-	return fail("%s describes no buffer called %s", trace->path, name);
 }
 
 /* Returns false for sources that are not instruction trace, such as an STM. */
@@ -167,93 +196,125 @@ static bool find_protocol(const char *type, enum protocol *protocol)
 	return false;
 }
 
-static int read_registers(const struct ini *device, struct trace_source *source)
+static int read_registers(const struct device *device, struct trace_source *source)
 {
 	static const char *const needed[][4] = {
 		{ "TRCCONFIGR", "TRCTRACEIDR", "TRCIDR0", "TRCIDR2" },
 		{ "ETMCR", "ETMTRACEIDR", "ETMIDR", "ETMCCER" },
 	};
+	const struct section *regs = section_named(&device->file, "regs");
 	const char *text;
 
 	for (size_t i = 0; i < ARRAY_SIZE(needed[0]); i++)
-		if (require(device, "regs", needed[source->protocol >= PROTOCOL_ETM3][i], &text))
+		if (section_require(regs, needed[source->protocol >= PROTOCOL_ETM3][i], &text))
 			return FAILED;
-	list_for_each(pair, &device->pairs) {
-		struct named_value reg = { pair->key };
+	list_for_each(pair, &regs->pairs) {
+		struct named_value reg = { format("%.*s", (int)strcspn(pair->key, " \t("),
+						  pair->key) };
 
-		if (strcasecmp(pair->section, "regs") != 0)
-			continue;
-		if (c_number(device, pair->value, &reg.value))
+		if (section_number(regs, pair->value, &reg.value))
 			return FAILED;
 		list_append(&source->registers, reg);
 	}
 	return 0;
 }
 
-static int add_source(const struct snapshot *snapshot, const struct pair *link,
-		      struct capture *capture)
+static int add_source(struct snapshot *snapshot, const struct pair *link)
 {
-	const struct ini *device = find_device(snapshot, link->key);
-	struct trace_buffer *buffer = alloc(sizeof(*buffer));
-	struct trace_source source = { .name = link->key, .buffer = buffer };
+	const struct device *device = find_device(snapshot, link->key);
+	const struct device *core = core_traced_by(snapshot, link->key);
+	struct trace_source source = { link->key };
 
-	source.core_type = core_type_of(snapshot, link->key);
-	if (!device || !source.core_type ||
-	    !find_protocol(get(device, "device", "type") ?: "", &source.protocol))
+	if (!device || !core || !find_protocol(device->type, &source.protocol))
 		return 0;
-	if (read_registers(device, &source) || load_buffer(snapshot, link->value, buffer))
+	source.core_type = core->type;
+	if (read_registers(device, &source) || find_buffer(snapshot, link->value, &source.buffer))
 		return FAILED;
-	list_append(&capture->sources, source);
+	list_append(&snapshot->capture->sources, source);
 	return 0;
+}
+
+static int add_sources(struct snapshot *snapshot)
+{
+	const struct section *links = section_named(&snapshot->trace, "source_buffers");
+
+	if (links->pairs.count > MAX_SOURCES)
+		return fail("%s: a snapshot can have %d sources", links->path, MAX_SOURCES);
+	list_for_each(link, &links->pairs)
+		if (add_source(snapshot, link))
+			return FAILED;
+	if (!snapshot->capture->sources.count)
+		return fail("%s links no ETM, ETE or PTM to both a core and a buffer", links->path);
+	return 0;
+}
+
+static int add_device(struct snapshot *snapshot, const char *name)
+{
+	const struct section *section;
+	struct device device;
+
+	if (!snapshot->is_ours && !has_file(snapshot, name)) {
+		note("%s/%s is missing; going on without that device", snapshot->dir, name);
+		return 0;
+	}
+	if (load(snapshot, name, &device.file))
+		return FAILED;
+	section = section_named(&device.file, "device");
+	device.name = section_get(section, "name") ?: "";
+	device.type = section_get(section, "type") ?: "";
+	list_append(&snapshot->devices, device);
+	return 0;
+}
+
+static int check_folder(const struct snapshot *snapshot)
+{
+	const char *dir = snapshot->dir;
+
+	if (!access(format("%s/" SNAPSHOT_FILE, dir), F_OK))
+		return 0;
+	if (errno == ENOTDIR)
+		return fail(
+			"%s is not a capture: it is a file; for a bare dump of a sink, add --core and --image",
+			dir);
+	if (errno == ENOENT && has_file(snapshot, INCOMPLETE_FILE))
+		return fail(
+			"%s was cut short before any trace was saved, by a kill or a full disk; if the units still trace, 'etmctl stop -o %s' saves what they have",
+			dir, dir);
+	return fail("%s is not a capture: " SNAPSHOT_FILE
+		    ": %m; name a folder that record or stop made",
+		    dir);
 }
 
 static int load_files(struct snapshot *snapshot)
 {
+	const struct section *devices;
 	const char *metadata;
-	struct ini top;
+	struct sections top;
 
-	if (access(format("%s/" SNAPSHOT_FILE, snapshot->dir), F_OK) &&
-	    !access(format("%s/" INCOMPLETE_FILE, snapshot->dir), F_OK))
-		return fail(
-			"%s was cut short before any trace was saved, by a kill or a full disk; if the units still trace, 'etmctl stop -o %s' saves what they have",
-			snapshot->dir, snapshot->dir);
-	if (access(format("%s/" SNAPSHOT_FILE, snapshot->dir), F_OK))
-		return fail("%s is not a capture: " SNAPSHOT_FILE
-			    ": %m; name a folder that record or stop made",
-			    snapshot->dir);
-	if (load(snapshot, SNAPSHOT_FILE, &top) || require(&top, "trace", "metadata", &metadata))
+	if (check_folder(snapshot) || load(snapshot, SNAPSHOT_FILE, &top) ||
+	    section_require(section_named(&top, "trace"), "metadata", &metadata))
 		return FAILED;
-	list_for_each(pair, &top.pairs)
-		if (!strcasecmp(pair->section, "device_list") &&
-		    load(snapshot, pair->value, list_add(&snapshot->devices)))
+	devices = section_named(&top, "device_list");
+	if (devices->pairs.count > MAX_DEVICES)
+		return fail("%s: a snapshot can have %d devices", top.path, MAX_DEVICES);
+	list_for_each(pair, &devices->pairs)
+		if (add_device(snapshot, pair->value))
 			return FAILED;
 	return load(snapshot, metadata, &snapshot->trace);
 }
 
 int capture_read(const char *dir, struct capture *capture)
 {
-	struct snapshot snapshot = { .dir = dir };
+	struct snapshot snapshot = { dir, capture };
+	const struct section *clock;
 
 	*capture = (struct capture){};
+	snapshot.is_ours = has_file(&snapshot, EXTRAS_FILE);
 	if (load_files(&snapshot))
 		return FAILED;
-
-	list_for_each(device, &snapshot.devices)
-		list_for_each(pair, &device->pairs)
-			if (!strncasecmp(pair->section, "dump", 4) &&
-			    !starts_with(pair->section, PROCESS_DUMP) &&
-			    !strcasecmp(pair->key, "file") &&
-			    add_dump(&snapshot, device, pair->section, &capture->code))
-				return FAILED;
-	list_for_each(link, &snapshot.trace.pairs)
-		if (!strcasecmp(link->section, "source_buffers") &&
-		    add_source(&snapshot, link, capture))
-			return FAILED;
-	if (!capture->sources.count)
-		return fail("%s links no ETM, ETE or PTM to both a core and a buffer",
-			    snapshot.trace.path);
-
-	if (extras_read(dir, capture))
+	clock = section_named(&snapshot.trace, "timestamp");
+	if (section_number(clock, section_get(clock, "frequency"), &capture->clock.rate) ||
+	    add_sources(&snapshot) || add_dumps(&snapshot) || extras_read(dir, capture))
 		return FAILED;
 	capture_assemble(capture);
 	return 0;

@@ -1,67 +1,198 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "event.h"
+/* Puts the stages together for each source, and takes the sources in turn or by time. */
+#include <sched.h>
 
-struct counter {
+#include "split.h"
+#include "stages.h"
+
+#define PIECE_SIZE (64 * 1024UL)
+/* When merging, a piece's events all wait in memory. */
+#define MERGED_PIECE_SIZE 256
+/* Events that wait for a timestamp: for one source, and for all that are merged. */
+#define MAX_HELD_EACH (128 * 1024UL)
+#define MAX_HELD_ALL  (4 * MAX_HELD_EACH)
+/* Less is done before threads would be of use. */
+#define MIN_SPLIT_SIZE (4 * PIECE_SIZE)
+
+/* One source on its way to the consumer. */
+struct lane {
+	/* When merging, its events end up in @ready. */
 	struct consumer consumer;
-	struct consumer *next;
+	struct queue ready;
+	size_t passed;
 	struct census *census;
+	struct timer *timer;
+	struct feed *feed;
+	size_t consumed;
+	bool has_ended;
 };
 
-static int take(struct consumer *self, const struct event *event)
-{
-	const struct counter *counter = (struct counter *)self;
-	struct census *census = counter->census;
+struct run {
+	struct workshop workshop;
+	LIST(struct lane) lanes;
+	struct progress progress;
+	u64 consumed;
+};
 
-	if (!census->count[event->type]++ && event->type == EVENT_NO_CODE)
-		census->first_without_code = event->start;
-	if (event->type == EVENT_RANGE)
-		census->instructions += event->value;
-	return counter->next->take(counter->next, event);
+static int lane_open(struct run *run, struct lane *lane, size_t max_held, struct consumer *consumer)
+{
+	const struct decode_job *job = run->workshop.job;
+	const struct trace_source *source = lane->census->source;
+
+	consumer = trim_events(job, lane->census, consumer);
+	if (job->wants_times || job->in_time_order) {
+		lane->timer = timer_open(job->capture, source, max_held, consumer);
+		consumer = timer_consumer(lane->timer);
+	}
+	return feed_open(&run->workshop, source, consumer, &lane->feed);
 }
 
-int decode(struct decode_job *job, struct consumer *consumer)
+static int lane_step(struct run *run, struct lane *lane)
 {
-	list_for_each(census, &job->sources) {
-		struct counter counter = { { take }, consumer, census };
+	const struct decode_job *job = run->workshop.job;
+	const struct stream *stream = feed_stream(lane->feed);
+	int ret = feed_step(lane->feed);
 
-		if (decode_source(census->source, job->capture,
-				  trim_events(census->source, &job->threads, &counter.consumer)))
-			return FAILED;
+	run->consumed += stream->consumed - lane->consumed;
+	lane->consumed = stream->consumed;
+	if (job->shows_progress)
+		progress_update(&run->progress, run->consumed);
+	if (ret)
+		return min_t(int, ret, 0);
+
+	lane->has_ended = true;
+	census_count_bytes(lane->census, job->capture, stream);
+	return lane->timer ? timer_flush(lane->timer) : 0;
+}
+
+static void lane_close(struct lane *lane)
+{
+	if (lane->feed)
+		feed_close(lane->feed);
+	if (lane->timer)
+		timer_close(lane->timer);
+	queue_free(&lane->ready);
+}
+
+static int decode_in_turn(struct run *run, struct consumer *consumer)
+{
+	list_for_each(lane, &run->lanes) {
+		int ret = lane_open(run, lane, MAX_HELD_EACH, consumer);
+
+		while (!ret && !lane->has_ended)
+			ret = lane_step(run, lane);
+		lane_close(lane);
+		if (ret)
+			return ret;
 	}
 	return 0;
 }
 
-struct strings decode_losses(const struct decode_job *job)
+static int keep(struct consumer *self, const struct event *event)
 {
-	struct strings losses = {};
+	queue_add(&((struct lane *)self)->ready, event);
+	return 0;
+}
+
+/* Afterwards it has an event ready, unless it has none left. */
+static int lane_refill(struct run *run, struct lane *lane)
+{
+	int ret = 0;
+
+	if (lane->passed == lane->ready.count)
+		lane->passed = lane->ready.count = 0;
+	while (!ret && !lane->ready.count && !lane->has_ended)
+		ret = lane_step(run, lane);
+	return ret;
+}
+
+static bool comes_before(const struct lane *a, const struct lane *b)
+{
+	u64 a_time = a->ready.at[a->passed].time, b_time = b->ready.at[b->passed].time;
+
+	return a_time != b_time ? a_time < b_time : a < b;
+}
+
+/* @order is sorted but for its first lane. Returns how many lanes that leaves behind: 0 or 1. */
+static size_t settle(struct lane **order, size_t count)
+{
+	if (!order[0]->ready.count)
+		return 1;
+	for (size_t i = 1; i < count && comes_before(order[i], order[i - 1]); i++)
+		swap(order[i], order[i - 1]);
+	return 0;
+}
+
+static int decode_by_time(struct run *run, struct consumer *consumer)
+{
+	size_t count = run->lanes.count, first = count;
+	size_t max_held = min_t(size_t, MAX_HELD_EACH, MAX_HELD_ALL / count);
+	struct lane **order = alloc(count * sizeof(*order));
+	int ret = 0;
+
+	for (struct lane *lane = run->lanes.at; !ret && lane < run->lanes.at + count; lane++) {
+		ret = lane_open(run, lane, max_held, &lane->consumer) ?: lane_refill(run, lane);
+		order[--first] = lane;
+		first += settle(order + first, count - first);
+	}
+	while (!ret && first < count) {
+		struct lane *lane = order[first];
+
+		ret = consumer->take(consumer, &lane->ready.at[lane->passed++]) ?:
+			      lane_refill(run, lane);
+		first += settle(order + first, count - first);
+	}
+	list_for_each(lane, &run->lanes)
+		lane_close(lane);
+	return ret;
+}
+
+static unsigned int nr_threads(const struct decode_job *job)
+{
+	cpu_set_t cpus;
+
+	if (job->jobs)
+		return job->jobs;
+	return sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 :
+							   min_t(int, CPU_COUNT(&cpus), MAX_JOBS);
+}
+
+int decode(struct decode_job *job, struct consumer *consumer)
+{
+	bool merges = job->in_time_order && job->sources.count > 1;
+	struct run run = { { job, .piece_size = merges ? MERGED_PIECE_SIZE : PIECE_SIZE } };
+	u64 size = 0;
+	int ret;
 
 	list_for_each(census, &job->sources) {
-		const struct trace_source *source = census->source;
-		const char *title = source_title(source);
-		const u64 *count = census->count;
-
-		if (buffer_has_wrapped(source->buffer))
-			list_append(&losses,
-				    format("%s: the buffer wrapped, so the beginning is lost",
-					   title));
-		if (source->power_losses)
-			list_append(
-				&losses,
-				format("%s: trace was lost in %llu power-downs that came without notice",
-				       title, source->power_losses));
-		if (count[EVENT_OVERFLOW])
-			list_append(
-				&losses,
-				format("%s: trace was lost in %llu overflows; add a filter, or --stall",
-				       title, count[EVENT_OVERFLOW]));
-		if (count[EVENT_BAD_PACKET])
-			list_append(&losses, format("%s: trace was skipped after %llu bad packets",
-						    title, count[EVENT_BAD_PACKET]));
-		if (count[EVENT_NO_CODE])
-			list_append(
-				&losses,
-				format("%s: no code for %llu addresses, the first being 0x%llx; --image can supply it",
-				       title, count[EVENT_NO_CODE], census->first_without_code));
+		*census = (struct census){ census->source };
+		list_append(&run.lanes, (struct lane){ { keep }, .census = census });
+		size += census->source->buffer->bytes.size;
 	}
-	return losses;
+	run.workshop.blocks = blocks_create(size);
+	if (!merges && size >= MIN_SPLIT_SIZE && nr_threads(job) > 1)
+		run.workshop.crew = crew_create(nr_threads(job), PIECE_SIZE, size);
+
+	progress_begin(&run.progress, size);
+	ret = merges ? decode_by_time(&run, consumer) : decode_in_turn(&run, consumer);
+	progress_end(&run.progress);
+	return ret;
+}
+
+int decode_parse_flags(struct decode_job *job, const char *decoder, const char *jobs)
+{
+	u64 number = 0;
+
+	if (jobs && parse_number(jobs, 1, MAX_JOBS, &number))
+		return fail_in(BAD_USAGE, "--jobs");
+	job->jobs = number;
+	if (!decoder || same(decoder, "auto"))
+		job->decoder = DECODER_AUTO;
+	else if (same(decoder, "native"))
+		job->decoder = DECODER_NATIVE;
+	else if (same(decoder, "opencsd"))
+		job->decoder = DECODER_OPENCSD;
+	else
+		return bad_usage("there is no decoder '%s'; use auto, native or opencsd", decoder);
+	return 0;
 }

@@ -43,6 +43,7 @@ struct context {
 	bool has_vmid;
 	/* Otherwise A32 or T32, whose instructions are not all INSTRUCTION_SIZE long. */
 	bool is_a64;
+	bool is_thumb;
 };
 
 struct event {
@@ -73,7 +74,17 @@ struct census {
 	u64 count[NR_EVENT_TYPES];
 	u64 instructions;
 	u64 first_without_code;
+	/* Threads ran different code at one address, and there was no time to tell which. */
+	bool guessed_code;
+	/* What its buffer holds under trace IDs that no source has. */
+	u64 stray_bytes;
+	struct numbers stray_ids;
 };
+
+/* Left to itself, decode() uses libopencsd only for what our own decoder does not cover. */
+enum decoder_choice { DECODER_AUTO, DECODER_NATIVE, DECODER_OPENCSD };
+
+#define MAX_JOBS 32
 
 struct decode_job {
 	const struct capture *capture;
@@ -85,19 +96,32 @@ struct decode_job {
 	bool in_time_order;
 	/* Fills in event.time, and places the marks. Implied by @in_time_order. */
 	bool wants_times;
+	/* Marks of other threads than @threads are left out too. */
+	bool filters_marks;
+	enum decoder_choice decoder;
+	/* How many threads decode; 0 for one on each core. The consumer is called by only one. */
+	unsigned int jobs;
+	/* On standard error. */
+	bool shows_progress;
 };
 
 /* decode.c */
 int decode(struct decode_job *job, struct consumer *consumer);
-/* After decode(): each loss in words, starting with where it was. */
+/* The values of --decoder and --jobs, either of which may be NULL. */
+int decode_parse_flags(struct decode_job *job, const char *decoder, const char *jobs);
+
+/* losses.c: after decode(), each loss in words, starting with where it was. */
 struct strings decode_losses(const struct decode_job *job);
 
-/* opencsd.c */
-int decode_source(const struct trace_source *source, const struct capture *capture,
-		  struct consumer *consumer);
+/* listing.c: instead of decode(). Of the census it fills in only the bytes. */
+int list_packets(struct decode_job *job, FILE *out);
 
-/* trim.c: passes on only @threads, if any, and only what lies between start and stop points. */
-struct consumer *trim_events(const struct trace_source *source, const struct numbers *threads,
-			     struct consumer *next);
+/* traits.c */
+bool source_has_times(const struct trace_source *source);
+bool source_has_threads(const struct trace_source *source);
+
+/* dump.c: instead of capture_read(), for a file of formatter frames from a @core. */
+int dump_read(const char *path, const char *core, const struct strings *images,
+	      struct capture *capture);
 
 #endif

@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Trace bytes to events, by libopencsd. */
-#include <opencsd/c_api/opencsd_c_api.h>
+#include "opencsd.h"
 
-#include "event.h"
-
-#define CHUNK_SIZE (1024 * 1024UL)
-
-struct decoder {
-	const struct capture *capture;
-	struct consumer *consumer;
-	struct context context;
-	int ret;
-};
+#define TRACE_ON_PACKET 0x04
 
 static enum ending ending_of(const ocsd_generic_trace_elem *element)
 {
@@ -32,99 +23,93 @@ static enum ending ending_of(const ocsd_generic_trace_elem *element)
 	}
 }
 
-static void update_context(struct context *context, const ocsd_pe_context *from)
+static struct packet_context context_of(const struct emitter *emitter, const ocsd_pe_context *from)
 {
-	if (from->el_valid)
-		context->level = from->exception_level;
-	if (from->ctxt_id_valid) {
-		context->thread = from->context_id;
-		context->has_thread = true;
-	}
-	if (from->vmid_valid) {
-		context->vmid = from->vmid;
-		context->has_vmid = true;
-	}
+	struct packet_context context = { from->context_id, from->vmid };
+
+	context.flags = FIELD_PREP(CONTEXT_LEVEL, from->el_valid ? (u8)from->exception_level :
+								   emitter->event.context.level) |
+			FIELD_PREP(CONTEXT_A64, from->bits64) |
+			FIELD_PREP(CONTEXT_HAS_VMID, from->vmid_valid) |
+			FIELD_PREP(CONTEXT_HAS_ID, from->ctxt_id_valid);
+	return context;
 }
 
-/* Returns false for elements that say nothing of use. */
-static bool translate(const ocsd_generic_trace_elem *element, struct event *event)
+static void translate(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element)
 {
+	struct packet_context context;
+
 	switch (element->elem_type) {
 	case OCSD_GEN_TRC_ELEM_INSTR_RANGE:
-		*event = (struct event){ EVENT_RANGE, .start = element->st_addr,
-					 .end = element->en_addr, .value = element->num_instr_range,
-					 .ending = ending_of(element) };
-		return true;
+		emitter->event.context.is_a64 = element->isa == ocsd_isa_aarch64;
+		emitter->event.context.is_thumb = element->isa == ocsd_isa_thumb2;
+		emit_range(emitter, element->st_addr, element->en_addr, element->num_instr_range,
+			   ending_of(element));
+		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION:
-		*event = (struct event){ EVENT_EXCEPTION, .value = element->exception_number,
-					 .start = element->excep_ret_addr ? element->en_addr : 0 };
-		return true;
+		emit_exception(emitter, offset, element->exception_number,
+			       element->excep_ret_addr ? element->en_addr : 0);
+		break;
 	case OCSD_GEN_TRC_ELEM_PE_CONTEXT:
-		*event = (struct event){ EVENT_CONTEXT };
-		return true;
+		context = context_of(emitter, &element->context);
+		emit_context(emitter, offset, &context);
+		break;
 	case OCSD_GEN_TRC_ELEM_TRACE_ON:
-		*event = (struct event){ EVENT_GAP };
-		return true;
+		emit_gap(emitter, offset);
+		break;
 	case OCSD_GEN_TRC_ELEM_NO_SYNC:
-		*event = (struct event){ element->unsync_eot_info == UNSYNC_OVERFLOW ?
-						 EVENT_OVERFLOW :
-						 EVENT_BAD_PACKET };
-		return element->unsync_eot_info == UNSYNC_OVERFLOW ||
-		       element->unsync_eot_info == UNSYNC_BAD_PACKET;
+		if (element->unsync_eot_info == UNSYNC_OVERFLOW)
+			emit(emitter, EVENT_OVERFLOW, 0, 0);
+		else if (element->unsync_eot_info == UNSYNC_BAD_PACKET)
+			emit(emitter, EVENT_BAD_PACKET, 0, 0);
+		break;
 	case OCSD_GEN_TRC_ELEM_ADDR_NACC:
-		*event = (struct event){ EVENT_NO_CODE, .start = element->st_addr };
-		return true;
+		emit(emitter, EVENT_NO_CODE, element->st_addr, 0);
+		break;
 	case OCSD_GEN_TRC_ELEM_TIMESTAMP:
-		*event = (struct event){ EVENT_TIMESTAMP, .value = element->timestamp };
-		return true;
+		emit(emitter, EVENT_TIMESTAMP, 0, element->timestamp);
+		break;
 	case OCSD_GEN_TRC_ELEM_CYCLE_COUNT:
-		*event = (struct event){ EVENT_CYCLES, .value = element->cycle_count };
-		return true;
+		emit(emitter, EVENT_CYCLES, 0, element->cycle_count);
+		break;
+	case OCSD_GEN_TRC_ELEM_EVENT:
+		/* What libopencsd calls the event's number is a mask of them. */
+		if (element->trace_event.ev_type == EVENT_NUMBERED)
+			emit_units(emitter, element->trace_event.ev_number);
+		break;
 	default:
-		return false;
+		break;
 	}
 }
 
-static void emit(struct decoder *decoder, struct event *event)
+static int ignore(struct consumer *self, const struct event *event)
 {
-	event->context = decoder->context;
-	decoder->ret = decoder->ret ?: decoder->consumer->take(decoder->consumer, event);
+	return 0;
+}
+
+static struct emitter *emitter_at(struct opencsd *opencsd, u64 offset)
+{
+	static struct consumer nobody = { ignore };
+
+	opencsd->emitter.consumer = offset < opencsd->from ? &nobody : opencsd->consumer;
+	return &opencsd->emitter;
 }
 
 static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_t index,
 					 const uint8_t id, const ocsd_generic_trace_elem *element)
 {
-	struct decoder *decoder = (struct decoder *)data;
-	struct event event;
+	struct opencsd *opencsd = (struct opencsd *)data;
+	u64 offset = tree_offset_of(&opencsd->tree, index);
 
-	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT) {
-		struct context *context = &decoder->context;
-
-		update_context(context, &element->context);
-		context->is_a64 = element->context.bits64;
-		context->task = history_thread(&decoder->capture->history, context->thread, 0);
-		context->space = capture_space(decoder->capture,
-					       context->has_thread ? context->thread : NO_THREAD,
-					       0);
-	}
-	if (translate(element, &event))
-		emit(decoder, &event);
-
-	/* What libopencsd calls the event's number is a mask of them. */
-	if (element->elem_type == OCSD_GEN_TRC_ELEM_EVENT &&
-	    element->trace_event.ev_type == EVENT_NUMBERED) {
-		for (u32 mask = element->trace_event.ev_number; mask; mask &= mask - 1) {
-			event = (struct event){ EVENT_UNIT, .value = __ffs64(mask) };
-			emit(decoder, &event);
-		}
-	}
-	return decoder->ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
+	translate(emitter_at(opencsd, offset), offset, element);
+	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
 
 static uint32_t read_code(const void *data, const ocsd_vaddr_t address,
 			  const ocsd_mem_space_acc_t space, const uint32_t wanted, uint8_t *buffer)
 {
-	struct bytes bytes = space_code_at(((const struct decoder *)data)->context.space, address);
+	const struct emitter *emitter = data;
+	struct bytes bytes = space_code_at(emitter->event.context.space, address);
 	size_t size = min_t(size_t, bytes.size, wanted);
 
 	if (size)
@@ -132,124 +117,72 @@ static uint32_t read_code(const void *data, const ocsd_vaddr_t address,
 	return size;
 }
 
-/* Any core that is not known to be older decodes as the newest, which knows the most branches. */
-static ocsd_arch_profile_t architecture_of(const struct trace_source *source)
+static void flatten(const struct space *space, struct space *flat)
 {
-	const char *type = source->core_type;
-	ocsd_arch_profile_t core = { ARCH_AA64, profile_CortexA };
-
-	if (source->protocol == PROTOCOL_ETM3 || source->protocol == PROTOCOL_PTM ||
-	    starts_with(type, "ARMv7"))
-		core.arch = ARCH_V7;
-	if (starts_with(type, "Cortex-M") || strstr(type, "-M"))
-		core.profile = profile_CortexM;
-	else if (starts_with(type, "Cortex-R") || strstr(type, "-R"))
-		core.profile = profile_CortexR;
-	return core;
+	if (space->below)
+		flatten(space->below, flat);
+	list_for_each(mapping, &space->mappings)
+		space_add(flat, mapping);
 }
 
-static ocsd_err_t create_decoder(dcd_tree_handle_t tree, const struct trace_source *source)
+/* libopencsd is quicker with buffers, but has one address space, and wants whole halfwords. */
+static ocsd_err_t add_code(struct opencsd *opencsd)
 {
-	static const char *const names[] = {
-		[PROTOCOL_ETM4] = OCSD_BUILTIN_DCD_ETMV4I,
-		[PROTOCOL_ETE] = OCSD_BUILTIN_DCD_ETE,
-		[PROTOCOL_ETM3] = OCSD_BUILTIN_DCD_ETMV3,
-		[PROTOCOL_PTM] = OCSD_BUILTIN_DCD_PTM,
-	};
-	ocsd_arch_profile_t core = architecture_of(source);
-	const ocsd_etmv4_cfg etm4 = {
-		.reg_idr0 = source_register(source, "TRCIDR0", 0),
-		.reg_idr1 = source_register(source, "TRCIDR1", 0x4100f403),
-		.reg_idr2 = source_register(source, "TRCIDR2", 0),
-		.reg_idr8 = source_register(source, "TRCIDR8", 0),
-		.reg_configr = source_register(source, "TRCCONFIGR", 0),
-		.reg_traceidr = source_trace_id(source),
-		.arch_ver = core.arch,
-		.core_prof = core.profile,
-	};
-	const ocsd_ete_cfg ete = {
-		etm4.reg_idr0,
-		etm4.reg_idr1,
-		etm4.reg_idr2,
-		etm4.reg_idr8,
-		source_register(source, "TRCDEVARCH", 0x47705a13),
-		etm4.reg_configr,
-		etm4.reg_traceidr,
-		core.arch,
-		core.profile,
-	};
-	const ocsd_etmv3_cfg etm3 = {
-		source_register(source, "ETMIDR", 0),
-		source_register(source, "ETMCR", 0),
-		source_register(source, "ETMCCER", 0),
-		etm4.reg_traceidr,
-		core.arch,
-		core.profile,
-	};
-	const ocsd_ptm_cfg ptm = {
-		etm3.reg_idr,	 etm3.reg_ctrl, etm3.reg_ccer,
-		etm3.reg_trc_id, core.arch,	core.profile,
-	};
-	const void *configs[] = { [PROTOCOL_ETM4] = &etm4,
-				  [PROTOCOL_ETE] = &ete,
-				  [PROTOCOL_ETM3] = &etm3,
-				  [PROTOCOL_PTM] = &ptm };
-	unsigned char id;
+	const struct capture *capture = opencsd->emitter.capture;
+	dcd_tree_handle_t handle = opencsd->tree.handle;
+	ocsd_err_t error = OCSD_OK;
+	struct space flat = {};
 
-	return ocsd_dt_create_decoder(tree, names[source->protocol], OCSD_CREATE_FLG_FULL_DECODER,
-				      configs[source->protocol], &id);
-}
+	flatten(&capture->shared, &flat);
+	if (capture->history.processes.count || !flat.mappings.count)
+		return ocsd_dt_add_callback_mem_acc(handle, 0, ~0ULL, OCSD_MEM_SPACE_ANY, read_code,
+						    &opencsd->emitter);
 
-/* After bytes that it cannot take, the decoder starts afresh and looks for a sync point. */
-static void feed(dcd_tree_handle_t tree, const struct trace_buffer *buffer, struct decoder *decoder)
-{
-	size_t step = buffer->framed ? FRAME_SIZE : 1;
-	size_t size = buffer->bytes.size / step * step;
+	list_for_each(mapping, &flat.mappings) {
+		size_t skip = mapping->address % 2;
+		u32 size = min_t(size_t, mapping->bytes.size - skip, ~0U) & ~1U;
 
-	for (size_t at = 0; at < size && !decoder->ret;) {
-		struct event bad = { EVENT_BAD_PACKET };
-		uint32_t done = 0;
-		ocsd_datapath_resp_t response =
-			ocsd_dt_process_data(tree, OCSD_OP_DATA, at,
-					     min_t(size_t, size - at, CHUNK_SIZE),
-					     buffer->bytes.data + at, &done);
-
-		at += max_t(size_t, (done + step - 1) / step * step, step);
-		if (OCSD_DATA_RESP_IS_FATAL(response)) {
-			emit(decoder, &bad);
-			ocsd_dt_process_data(tree, OCSD_OP_RESET, 0, 0, NULL, NULL);
-		}
+		if (size && !error)
+			error = ocsd_dt_add_buffer_mem_acc(handle, mapping->address + skip,
+							   OCSD_MEM_SPACE_ANY,
+							   mapping->bytes.data + skip, size);
 	}
-	ocsd_dt_process_data(tree, OCSD_OP_EOT, 0, 0, NULL, NULL);
+	return error;
 }
 
-int decode_source(const struct trace_source *source, const struct capture *capture,
-		  struct consumer *consumer)
+int opencsd_init(struct opencsd *opencsd, const struct emitter *emitter, u64 from)
 {
-	struct decoder decoder = { capture,
-				   consumer,
-				   { source, capture_space(capture, NO_THREAD, 0) } };
-	dcd_tree_handle_t tree;
-	ocsd_err_t error;
-	char reason[256];
+	const struct trace_source *source = emitter->event.context.source;
+	struct tree *tree = &opencsd->tree;
 
-	tree = ocsd_create_dcd_tree(source->buffer->framed ? OCSD_TRC_SRC_FRAME_FORMATTED :
-							     OCSD_TRC_SRC_SINGLE,
-				    OCSD_DFRMTR_FRAME_MEM_ALIGN | OCSD_DFRMTR_RESET_ON_4X_FSYNC);
-	if (!tree)
-		return fail("libopencsd cannot create a decoder");
+	*opencsd = (struct opencsd){ .emitter = *emitter,
+				     .from = from,
+				     .consumer = emitter->consumer };
+	return tree_create(tree, source, OCSD_CREATE_FLG_FULL_DECODER) ?:
+		       tree_check(tree, source, ocsd_dt_set_gen_elem_outfn(tree->handle, take_element, opencsd)) ?:
+		       tree_check(tree, source, add_code(opencsd));
+}
 
-	error = create_decoder(tree, source);
-	error = error ?: ocsd_dt_set_gen_elem_outfn(tree, take_element, &decoder);
-	error = error ?:
-			ocsd_dt_add_callback_mem_acc(tree, 0, ~0ULL, OCSD_MEM_SPACE_ANY, read_code,
-						     &decoder);
-	if (error) {
-		ocsd_err_str(error, reason, sizeof(reason));
-		decoder.ret = fail("libopencsd cannot decode %s: %s", source_title(source), reason);
-	} else {
-		feed(tree, source->buffer, &decoder);
-	}
-	ocsd_destroy_dcd_tree(tree);
-	return decoder.ret;
+/* It reports an overflow or a bad packet only at the next packet, so it gets a harmless one. */
+static void finish(struct opencsd *opencsd, u64 offset)
+{
+	u8 nudge = TRACE_ON_PACKET;
+	size_t done = 0;
+
+	tree_signal(&opencsd->tree, OCSD_OP_EOT);
+	if (opencsd->emitter.event.context.source->protocol < PROTOCOL_ETM3)
+		tree_feed(&opencsd->tree, &(struct piece){ &nudge, 1, 1, offset }, &done);
+	tree_signal(&opencsd->tree, OCSD_OP_RESET);
+}
+
+int opencsd_decode(struct opencsd *opencsd, const struct piece *piece)
+{
+	if (piece->follows_barrier)
+		emit(emitter_at(opencsd, piece->offset), EVENT_OVERFLOW, 0, 0);
+	for (size_t done = 0; done < piece->size && !opencsd->emitter.ret;)
+		if (!tree_feed(&opencsd->tree, piece, &done))
+			emit(emitter_at(opencsd, piece->offset + done - 1), EVENT_BAD_PACKET, 0, 0);
+	if (piece->is_last)
+		finish(opencsd, piece->offset + piece->size - 1);
+	return opencsd->emitter.ret;
 }

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "emitter.h"
+
+static bool thread_needs_time(const struct thread *thread)
+{
+	return thread && (thread->namesake || thread->process->reuses_addresses);
+}
+
+bool context_needs_time(const struct capture *capture, const struct context *context)
+{
+	if (context->has_thread)
+		return thread_needs_time(history_thread(&capture->history, context->thread, 0));
+	return capture->threads.count &&
+	       thread_needs_time(history_thread(&capture->history, capture->threads.at[0], 0));
+}
+
+/*
+ * The last timestamp can be older than an exec or mmap that the thread has just
+ * made. The next cannot be newer than its next one, since exceptions bring a timestamp.
+ */
+static void choose_space(struct emitter *emitter, u64 offset)
+{
+	const struct capture *capture = emitter->capture;
+	struct context *context = &emitter->event.context;
+	u64 timestamp, time = 0;
+
+	if (emitter->scout && context_needs_time(capture, context) &&
+	    scout_next_timestamp(emitter->scout, offset, &timestamp))
+		time = clock_time(&capture->clock, timestamp);
+	if (context->has_thread)
+		context->task = history_thread(&capture->history, context->thread, time);
+	context->space = capture_space(capture, context->has_thread ? context->thread : NO_THREAD,
+				       time);
+}
+
+void emitter_init(struct emitter *emitter, const struct capture *capture,
+		  const struct trace_source *source, struct consumer *consumer)
+{
+	*emitter = (struct emitter){
+		.event.context = { source, .is_a64 = source->protocol < PROTOCOL_ETM3 },
+		.consumer = consumer,
+		.capture = capture,
+		.thread_is_vmid = source_thread_is_vmid(source),
+	};
+	if (source_can_tell_time(capture, source))
+		list_for_each(thread, &capture->history.threads)
+			if (thread_needs_time(*thread) && !emitter->scout)
+				emitter->scout = scout_create(source);
+	choose_space(emitter, 0);
+}
+
+static void send(struct emitter *emitter, enum event_type type, u64 start, u64 end, u64 value,
+		 enum ending ending)
+{
+	struct event *event = &emitter->event;
+
+	event->type = type;
+	event->ending = ending;
+	event->start = start;
+	event->end = end;
+	event->value = value;
+	emitter->ret = emitter->ret ?: emitter->consumer->take(emitter->consumer, event);
+}
+
+void emit(struct emitter *emitter, enum event_type type, u64 start, u64 value)
+{
+	send(emitter, type, start, 0, value, FALLS_THROUGH);
+}
+
+void emit_range(struct emitter *emitter, u64 start, u64 end, u64 count, enum ending ending)
+{
+	send(emitter, EVENT_RANGE, start, end, count, ending);
+}
+
+void emit_units(struct emitter *emitter, u32 mask)
+{
+	for (; mask; mask &= mask - 1)
+		emit(emitter, EVENT_UNIT, 0, __ffs64(mask));
+}
+
+void emit_context(struct emitter *emitter, u64 offset, const struct packet_context *from)
+{
+	struct context *context = &emitter->event.context;
+
+	context->level = FIELD_GET(CONTEXT_LEVEL, from->flags);
+	context->is_a64 = from->flags & CONTEXT_A64;
+	context->is_thumb &= !context->is_a64;
+	if (from->flags & CONTEXT_HAS_VMID) {
+		context->vmid = from->vmid;
+		context->has_vmid = true;
+	}
+	if (from->flags & (emitter->thread_is_vmid ? CONTEXT_HAS_VMID : CONTEXT_HAS_ID)) {
+		context->thread = emitter->thread_is_vmid ? from->vmid : from->id;
+		context->has_thread = true;
+	}
+	choose_space(emitter, offset);
+	emit(emitter, EVENT_CONTEXT, 0, 0);
+}
+
+void emit_exception(struct emitter *emitter, u64 offset, u64 number, u64 return_address)
+{
+	emit(emitter, EVENT_EXCEPTION, return_address, number);
+	if (emitter->scout)
+		choose_space(emitter, offset);
+}
+
+void emit_gap(struct emitter *emitter, u64 offset)
+{
+	emit(emitter, EVENT_GAP, 0, 0);
+	if (emitter->scout)
+		choose_space(emitter, offset);
+}

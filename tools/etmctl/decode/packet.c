@@ -1,0 +1,425 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <endian.h>
+
+#include "arch/regs.h"
+#include "packet.h"
+
+#define IDR0_COMMOPT	 BIT(29)
+#define IDR2_WFXMODE	 BIT(31)
+#define DEVARCH_REVISION GENMASK(19, 16)
+
+#define MORE	  BIT(7)
+#define SYNC_SIZE 12
+
+enum header {
+	EXTENSION = 0x00,
+	TRACE_INFO = 0x01,
+	TIMESTAMP = 0x02,
+	TIMESTAMP_AND_CYCLES = 0x03,
+	TRACE_ON = 0x04,
+	EXCEPTION = 0x06,
+	EXCEPTION_RETURN = 0x07,
+	TRANSACTION_START = 0x0a,
+	TRANSACTION_COMMIT = 0x0b,
+	CYCLES_2 = 0x0c,
+	CYCLES_1 = 0x0e,
+	CYCLES_UNKNOWN = 0x0f,
+	CYCLES_3 = 0x10,
+	COMMIT = 0x2d,
+	MISPREDICT = 0x30,
+	IGNORE = 0x70,
+	SAME_CONTEXT = 0x80,
+	CONTEXT = 0x81,
+	ADDRESS_32_AND_CONTEXT = 0x82,
+	ADDRESS_64_AND_CONTEXT = 0x85,
+	TIMESTAMP_MARKER = 0x88,
+	ADDRESS_MATCH = 0x90,
+	ADDRESS_SHORT = 0x95,
+	ADDRESS_32 = 0x9a,
+	ADDRESS_64 = 0x9d,
+	SOURCE_MATCH = 0xb0,
+	SOURCE_SHORT = 0xb4,
+	SOURCE_32 = 0xb6,
+	SOURCE_64 = 0xb8,
+};
+
+enum extension { SYNC = 0x00, DISCARD = 0x03, OVERFLOW = 0x05 };
+enum { EXCEPTION_RESET = 0x00, EXCEPTION_TRANSACTION_FAILED = 0x18 };
+
+#define ATOMS(count, taken) (BIT(count) | (taken))
+#define ALL_TAKEN(count)    ATOMS(count, BIT(count) - 1)
+#define ALL_BUT_LAST(count) ATOMS(count, BIT((count)-1) - 1)
+#define THREE(kind, from)   kind(from), kind((from) + 1), kind((from) + 2)
+#define FROM_4_TO_24(kind)                                                                 \
+	THREE(kind, 4), THREE(kind, 7), THREE(kind, 10), THREE(kind, 13), THREE(kind, 16), \
+		THREE(kind, 19), THREE(kind, 22)
+
+/* clang-format off */
+const u32 atoms_by_header[] = {
+	/* 0xc0 */ FROM_4_TO_24(ALL_TAKEN),
+	/* 0xd5 */ ATOMS(5, 0x00), ATOMS(5, 0x0a), ATOMS(5, 0x15),
+	/* 0xd8 */ ATOMS(2, 0), ATOMS(2, 1), ATOMS(2, 2), ATOMS(2, 3),
+	/* 0xdc */ ATOMS(4, 0xe), ATOMS(4, 0x0), ATOMS(4, 0xa), ATOMS(4, 0x5),
+	/* 0xe0 */ FROM_4_TO_24(ALL_BUT_LAST),
+	/* 0xf5 */ ATOMS(5, 0x1e), ATOMS(1, 0), ATOMS(1, 1),
+	/* 0xf8 */ ATOMS(3, 0), ATOMS(3, 1), ATOMS(3, 2), ATOMS(3, 3),
+	/* 0xfc */ ATOMS(3, 4), ATOMS(3, 5), ATOMS(3, 6), ATOMS(3, 7),
+};
+/* clang-format on */
+
+enum address_size { NO_ADDRESS, MATCH, SHORT, LONG_32, LONG_64 };
+
+static const struct address_form {
+	u8 size;
+	/* Which earlier address matches, or else whether it is T32's, in halfwords. */
+	u8 variant;
+	bool has_context;
+} address_forms[0x100] = {
+	[ADDRESS_32_AND_CONTEXT] = { LONG_32, 0, true },
+	{ LONG_32, 1, true },
+	[ADDRESS_64_AND_CONTEXT] = { LONG_64, 0, true },
+	{ LONG_64, 1, true },
+	[ADDRESS_MATCH] = { MATCH, 0 },
+	{ MATCH, 1 },
+	{ MATCH, 2 },
+	[ADDRESS_SHORT] = { SHORT, 0 },
+	{ SHORT, 1 },
+	[ADDRESS_32] = { LONG_32, 0 },
+	{ LONG_32, 1 },
+	[ADDRESS_64] = { LONG_64, 0 },
+	{ LONG_64, 1 },
+	[SOURCE_MATCH] = { MATCH, 0 },
+	{ MATCH, 1 },
+	{ MATCH, 2 },
+	[SOURCE_SHORT] = { SHORT, 0 },
+	{ SHORT, 1 },
+	[SOURCE_32] = { LONG_32, 0 },
+	{ LONG_32, 1 },
+	[SOURCE_64] = { LONG_64, 0 },
+	{ LONG_64, 1 },
+};
+
+struct cursor {
+	struct parser *parser;
+	const struct dialect *dialect;
+	const u8 *at;
+	bool is_malformed;
+};
+
+struct dialect dialect_of(const struct trace_source *source)
+{
+	u64 idr2 = source_register(source, "TRCIDR2", 0);
+	u64 minor = FIELD_GET(IDR1_MINOR, source_register(source, "TRCIDR1", 0));
+	u64 revision = FIELD_GET(DEVARCH_REVISION, source_register(source, "TRCDEVARCH", 0));
+	u64 vmid_size = FIELD_GET(IDR2_VMIDSIZE, idr2);
+	bool is_ete = source->protocol == PROTOCOL_ETE;
+	bool has_wide_vmid = (is_ete || minor >= 1) && (vmid_size == 2 || vmid_size == 4);
+
+	return (struct dialect){
+		.id_size = FIELD_GET(IDR2_CIDSIZE, idr2) == 4 ? 4 : 0,
+		.vmid_size = vmid_size == 1 || has_wide_vmid ? vmid_size : 0,
+		.is_ete = is_ete,
+		.has_ignore = is_ete || minor >= 3,
+		.has_markers = is_ete ? revision >= 1 : minor >= 6,
+		.speculates = source_register(source, "TRCIDR8", 0),
+		.counts_commits = !(source_register(source, "TRCIDR0", 0) & IDR0_COMMOPT),
+		.waits_are_waypoints = (is_ete || minor >= 3) && idr2 & IDR2_WFXMODE,
+	};
+}
+
+/* Of up to 7 bytes. */
+static u64 take_fixed(struct cursor *cursor, unsigned int size)
+{
+	u64 value;
+
+	memcpy(&value, cursor->at, sizeof(value));
+	cursor->at += size;
+	return le64toh(value) & (BIT(8 * size) - 1);
+}
+
+/* Seven bits to a byte. */
+static u32 take_variable(struct cursor *cursor, unsigned int max_size)
+{
+	u32 value = 0;
+
+	for (unsigned int i = 0; i < max_size; i++) {
+		u8 byte = *cursor->at++;
+
+		value |= (byte & ~MORE) << 7 * i;
+		if (!(byte & MORE))
+			return value;
+	}
+	cursor->is_malformed = true;
+	return 0;
+}
+
+static u64 replace_low_bits(u64 old, u64 new, unsigned int bits)
+{
+	return (old & ~GENMASK(bits - 1, 0)) | new;
+}
+
+static inline u64 take_short_address(struct cursor *cursor, unsigned int shift)
+{
+	bool more = *cursor->at & MORE;
+	u64 bytes = take_fixed(cursor, 1 + more);
+
+	return replace_low_bits(cursor->parser->addresses[0],
+				((bytes & 0x7f) | bytes >> 8 << 7) << shift, shift + 7 + 8 * more);
+}
+
+static inline u64 take_low_word(struct cursor *cursor, bool is_t32)
+{
+	u64 bytes = take_fixed(cursor, 4);
+
+	if (is_t32)
+		return (bytes & 0x7f) << 1 | (bytes & 0xffffff00);
+	return (bytes & 0x7f) << 2 | (bytes & 0x7f00) << 1 | (bytes & 0xffff0000);
+}
+
+static void take_context(struct cursor *cursor, struct packet *packet)
+{
+	const struct dialect *dialect = cursor->dialect;
+	struct packet_context *context = &packet->context;
+
+	packet->has_context = true;
+	context->flags = *cursor->at++;
+	if (!dialect->vmid_size)
+		context->flags &= ~CONTEXT_HAS_VMID;
+	if (!dialect->id_size)
+		context->flags &= ~CONTEXT_HAS_ID;
+	if (context->flags & CONTEXT_HAS_VMID)
+		context->vmid = take_fixed(cursor, dialect->vmid_size);
+	if (context->flags & CONTEXT_HAS_ID)
+		context->id = take_fixed(cursor, dialect->id_size);
+	cursor->parser->is_a64 = !!(context->flags & CONTEXT_A64);
+}
+
+static inline void take_address(struct cursor *cursor, u8 header, struct packet *packet)
+{
+	const struct address_form *form = &address_forms[header];
+	u64 *history = cursor->parser->addresses;
+	u64 address;
+
+	if (form->size == SHORT) {
+		address = take_short_address(cursor, form->variant ? 1 : 2);
+	} else if (form->size == MATCH) {
+		address = history[form->variant];
+	} else {
+		address = take_low_word(cursor, form->variant);
+		if (form->size == LONG_64)
+			address |= take_fixed(cursor, 4) << 32;
+		else if (cursor->parser->is_a64)
+			address = replace_low_bits(history[0], address, 32);
+	}
+	history[2] = history[1];
+	history[1] = history[0];
+	history[0] = packet->value = address;
+	if (form->has_context)
+		take_context(cursor, packet);
+}
+
+static bool is_target_address(u8 header)
+{
+	return address_forms[header].size != NO_ADDRESS && header < SOURCE_MATCH;
+}
+
+static enum packet_type take_exception(struct cursor *cursor, struct packet *packet)
+{
+	u8 info = *cursor->at++, header;
+
+	packet->exception = FIELD_GET(GENMASK(5, 1), info);
+	packet->is_at_target = (info & (BIT(6) | BIT(0))) == BIT(6);
+	if (cursor->dialect->is_ete && (packet->exception == EXCEPTION_RESET ||
+					packet->exception == EXCEPTION_TRANSACTION_FAILED)) {
+		cursor->at++;
+		return packet->exception == EXCEPTION_RESET ? PACKET_BAD : PACKET_TRANSACTION;
+	}
+	if (info & MORE)
+		packet->exception |= FIELD_GET(GENMASK(4, 0), *cursor->at++) << 5;
+
+	header = *cursor->at++;
+	if (!is_target_address(header))
+		return PACKET_BAD;
+	take_address(cursor, header, packet);
+	return PACKET_EXCEPTION;
+}
+
+static void take_trace_info(struct cursor *cursor)
+{
+	enum { INFO, KEY, SPECULATION, THRESHOLD, NR_SECTIONS };
+	struct parser *parser = cursor->parser;
+	u32 present = take_variable(cursor, 5), sections[NR_SECTIONS] = {};
+
+	for (unsigned int i = 0; i < NR_SECTIONS; i++)
+		if (present & BIT(i))
+			sections[i] = take_variable(cursor, 5);
+	*parser = (struct parser){ parser->position, .cycle_threshold = sections[THRESHOLD],
+				   .sync = IN_SYNC, .is_a64 = parser->is_a64 };
+}
+
+/* It has the low bits that changed: seven to a byte, but eight in the ninth. */
+static u64 take_timestamp(struct cursor *cursor)
+{
+	unsigned int bits = 0;
+	u64 value = 0;
+	u8 byte;
+
+	do {
+		byte = *cursor->at++;
+		value |= (u64)(byte & ~MORE) << bits;
+		bits += 7;
+	} while (byte & MORE && bits < 56);
+	if (byte & MORE) {
+		value |= take_fixed(cursor, 1) << bits;
+		bits += 8;
+	}
+	cursor->parser->timestamp = replace_low_bits(cursor->parser->timestamp, value, bits);
+	return cursor->parser->timestamp;
+}
+
+/* 0 if it is not known. */
+static u32 take_cycles(struct cursor *cursor, u8 header)
+{
+	u32 threshold = cursor->parser->cycle_threshold;
+
+	if (header >= CYCLES_3)
+		return threshold + (header & 0x3);
+	if (header < CYCLES_1)
+		return threshold + (*cursor->at++ & 0xf);
+	if (cursor->dialect->counts_commits)
+		take_variable(cursor, 5);
+	return header == CYCLES_UNKNOWN ? 0 : threshold + take_variable(cursor, 3);
+}
+
+static const u8 sync_point[SYNC_SIZE] = { [SYNC_SIZE - 1] = 0x80 };
+
+static enum packet_type take_extension(struct cursor *cursor)
+{
+	switch (*cursor->at++) {
+	case DISCARD:
+		return PACKET_DISCARD;
+	case OVERFLOW:
+		return PACKET_OVERFLOW;
+	case SYNC:
+		cursor->at += SYNC_SIZE - 2;
+		return memcmp(cursor->at - SYNC_SIZE, sync_point, SYNC_SIZE) ? PACKET_BAD :
+									       PACKET_NOTHING;
+	default:
+		return PACKET_BAD;
+	}
+}
+
+static enum packet_type only_if(bool is_allowed, enum packet_type type)
+{
+	return is_allowed ? type : PACKET_BAD;
+}
+
+static enum packet_type take_other(struct cursor *cursor, u8 header, struct packet *packet)
+{
+	const struct dialect *dialect = cursor->dialect;
+
+	switch (header) {
+	case EXTENSION:
+		return take_extension(cursor);
+	case TRACE_INFO:
+		take_trace_info(cursor);
+		return PACKET_TRACE_INFO;
+	case TIMESTAMP:
+	case TIMESTAMP_AND_CYCLES:
+		packet->value = take_timestamp(cursor);
+		if (header == TIMESTAMP_AND_CYCLES)
+			take_variable(cursor, 3);
+		return PACKET_TIMESTAMP;
+	case TRACE_ON:
+		return PACKET_TRACE_ON;
+	case EXCEPTION:
+		return take_exception(cursor, packet);
+	case EXCEPTION_RETURN:
+		return only_if(!dialect->is_ete, PACKET_EXCEPTION_RETURN);
+	case TRANSACTION_START:
+	case TRANSACTION_COMMIT:
+		return only_if(dialect->is_ete, PACKET_TRANSACTION);
+	case CYCLES_2 ... CYCLES_3 + 0xf:
+		packet->value = take_cycles(cursor, header);
+		return PACKET_CYCLES;
+	/* Only those who look for timestamps meet these, and just step over them. */
+	case COMMIT ... MISPREDICT + 0xf:
+		if (header < MISPREDICT)
+			take_variable(cursor, 5);
+		return only_if(dialect->speculates, PACKET_NOTHING);
+	case IGNORE:
+		return only_if(dialect->has_ignore, PACKET_NOTHING);
+	case IGNORE + 1 ... IGNORE + 0xf:
+		packet->value = header - IGNORE;
+		return PACKET_EVENTS;
+	case SAME_CONTEXT:
+		return PACKET_NOTHING;
+	case CONTEXT:
+		take_context(cursor, packet);
+		return PACKET_CONTEXT;
+	case TIMESTAMP_MARKER:
+		return only_if(dialect->has_markers, PACKET_NOTHING);
+	case FIRST_ATOM_HEADER ... 0xff:
+		packet->value = atoms_by_header[header - FIRST_ATOM_HEADER];
+		return PACKET_ATOMS;
+	default:
+		return PACKET_BAD;
+	}
+}
+
+const u8 *find_sync(const struct piece *piece, const u8 *from)
+{
+	const u8 *end = piece->data + min_t(size_t, piece->reach, piece->size + SYNC_SIZE - 1);
+
+	return memmem(from, end - from, sync_point, SYNC_SIZE);
+}
+
+static void seek_sync(struct parser *parser, const struct piece *piece, const u8 *from)
+{
+	const u8 *sync = find_sync(piece, from);
+
+	parser->position = piece->offset +
+			   (sync ? (size_t)(sync - piece->data) + SYNC_SIZE : piece->size);
+	if (sync)
+		parser->sync = AWAITS_INFO;
+}
+
+void parse_packet(struct parser *parser, const struct dialect *dialect, const struct piece *piece,
+		  struct packet *packet)
+{
+	const u8 *start = piece->data + (parser->position - piece->offset);
+	struct cursor cursor = { parser, dialect, start + 1 };
+	enum packet_type type;
+
+	*packet = (struct packet){ parser->position };
+	if (parser->sync == SEEKS_SYNC) {
+		seek_sync(parser, piece, start);
+		return;
+	}
+
+	if (address_forms[*start].size == NO_ADDRESS) {
+		type = take_other(&cursor, *start, packet);
+	} else {
+		take_address(&cursor, *start, packet);
+		type = *start < SOURCE_MATCH ? PACKET_ADDRESS :
+					       only_if(dialect->is_ete, PACKET_SOURCE_ADDRESS);
+	}
+
+	/* Trace can end anywhere, so half a packet there is no damage. */
+	if (cursor.at > piece->data + piece->reach) {
+		parser->position = piece->offset + piece->reach;
+		packet->has_context = false;
+		return;
+	}
+	if (cursor.is_malformed)
+		type = PACKET_BAD;
+	/* A sync point may begin inside what seemed to be a bad packet. */
+	parser->position += type == PACKET_BAD ? 1 : cursor.at - start;
+	if (parser->sync == IN_SYNC)
+		packet->type = type;
+	if (packet->type == PACKET_NOTHING || type == PACKET_BAD)
+		packet->has_context = false;
+	if (packet->type == PACKET_BAD || packet->type == PACKET_OVERFLOW ||
+	    packet->type == PACKET_DISCARD)
+		parser->sync = SEEKS_SYNC;
+}
