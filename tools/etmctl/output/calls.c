@@ -1,50 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A line for each call, indented by its depth. */
-#include "output.h"
+#include "listing.h"
 
-#define MAX_DEPTH_SHOWN 100
+/* A frame's tag. */
+#define SHOWN 1
 
 struct calls {
-	struct consumer consumer;
-	const struct trace_source *source;
-	struct call_stacks *stacks;
+	struct stacks stacks;
+	struct listing listing;
 };
 
-static void indent(size_t depth)
+static void put_frame(struct calls *calls, struct stack *stack, struct frame *frame)
 {
-	printf("%*s", 2 + 2 * min_t(int, depth, MAX_DEPTH_SHOWN), "");
+	listing_begin_line(&calls->listing, stack->time, frame - stack->frames);
+	if (frame->kind == FRAME_FOUND)
+		put_text("[in ");
+	put_text(frame->function->name);
+	if (frame->kind == FRAME_FOUND)
+		put_char(']');
+	put_char('\n');
+	frame->tag = SHOWN;
+}
+
+/* A frame that was not called gets a line only once something is shown inside it. */
+static void put_frames(struct calls *calls, struct stack *stack)
+{
+	size_t depth = stack->depth;
+
+	while (depth && stack->frames[depth - 1].tag != SHOWN)
+		depth--;
+	for (; depth < stack->depth; depth++)
+		if (stack->frames[depth].kind == FRAME_CALL || calls->stacks.output->has_times)
+			put_frame(calls, stack, &stack->frames[depth]);
+		else
+			stack->frames[depth].tag = SHOWN;
+}
+
+static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
+{
+	struct calls *calls = (struct calls *)stacks;
+
+	if (frame->kind != FRAME_CALL)
+		return;
+	listing_turn_to(&calls->listing, &stack->context, stack->time);
+	put_frames(calls, stack);
+}
+
+/* That of the function that is running, or about to. */
+static size_t depth_of_remark(const struct stack *stack)
+{
+	if (stack->trail.ending == CALLS)
+		return stack->depth;
+	return stack->depth - min_t(size_t, stack->depth, stack->trail.ending == RETURNS ? 2 : 1);
 }
 
 static int take(struct consumer *self, const struct event *event)
 {
-	const struct calls *calls = (struct calls *)self;
-	const struct strings *marks = &calls->source->events;
-	struct call call;
+	struct calls *calls = (struct calls *)self;
+	struct stack *stack = stacks_follow(&calls->stacks, event);
 
-	if (stacks_follow(calls->stacks, event, &call)) {
-		indent(call.depth);
-		if (call.function)
-			puts(escape(call.function->name, ""));
-		else
-			printf("0x%llx\n", event->start);
-	} else if (event->type == EVENT_UNIT) {
-		indent(stacks_depth(calls->stacks));
-		printf("[event %llu%s%s]\n", event->value, event->value < marks->count ? ": " : "",
-		       event->value < marks->count ? marks->at[event->value] : "");
-	} else if (event->type == EVENT_OVERFLOW || event->type == EVENT_BAD_PACKET) {
-		indent(stacks_depth(calls->stacks));
-		puts("[trace lost]");
+	if (event->type != EVENT_RANGE && is_remark(event)) {
+		u64 time = max_t(u64, stack->time, event->time);
+
+		listing_turn_to(&calls->listing, &event->context, time);
+		listing_begin_line(&calls->listing, time, depth_of_remark(stack));
+		put_remark(calls->stacks.output, event);
 	}
-	return 0;
+	return put_result();
 }
 
-static struct consumer *begin(const struct trace_source *source, const struct code *code)
+static struct consumer *begin(struct output *output)
 {
 	struct calls *calls = alloc(sizeof(*calls));
 
-	*calls = (struct calls){ { take }, source, stacks_create(code) };
-	printf("%s:\n", source_title(source));
-	return &calls->consumer;
+	*calls = (struct calls){ { { take }, output, entered },
+				 { output, output->has_times, output->has_times } };
+	return &calls->stacks.consumer;
 }
 
-const struct output_format calls_format = { "calls", begin };
+static int end(struct consumer *self)
+{
+	listing_end(&((struct calls *)self)->listing);
+	return 0;
+}
+
+const struct output_format calls_format = { "calls", begin, end, .is_timeline = true };

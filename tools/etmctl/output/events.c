@@ -4,70 +4,96 @@
 
 struct events {
 	struct consumer consumer;
-	const struct code *code;
+	struct output *output;
 };
 
-static void print_range(const struct code *code, const struct event *event)
+static void put_address(u64 address)
 {
-	const struct symbol *function = code_symbol_at(code, event->start);
-
-	printf("range 0x%llx 0x%llx", event->start, event->end);
-	if (function)
-		printf(" %s+%llu", escape(function->name, ""), event->start - function->address);
+	put_text(" 0x");
+	put_hex(address);
 }
 
-static void print_context(const struct context *context)
+static void put_number(const char *label, u64 number)
 {
-	printf("context el=%u", context->level);
+	put_text(label);
+	put_decimal(number);
+}
+
+static void put_range(struct output *output, const struct event *event)
+{
+	const struct site *site = site_at(&output->functions, event->context.space, event->start);
+
+	put_address(event->start);
+	put_address(event->end);
+	if (site->function->symbol) {
+		put_char(' ');
+		put_text(site->function->name);
+		put_number("+", event->start - site->bias - site->function->address);
+	}
+}
+
+static void put_context(const struct context *context)
+{
+	put_number(" el=", context->level);
 	if (context->has_thread)
-		printf(" thread=%u", context->thread);
+		put_number(" thread=", context->thread);
 	if (context->has_vmid)
-		printf(" vmid=%u", context->vmid);
+		put_number(" vmid=", context->vmid);
 }
 
 static int take(struct consumer *self, const struct event *event)
 {
 	static const char *const names[NR_EVENT_TYPES] = {
-		[EVENT_GAP] = "gap",
-		[EVENT_OVERFLOW] = "overflow",
-		[EVENT_BAD_PACKET] = "bad-packet",
-		[EVENT_TIMESTAMP] = "timestamp",
-		[EVENT_CYCLES] = "cycles",
-		[EVENT_UNIT] = "event",
+		[EVENT_RANGE] = "range",       [EVENT_EXCEPTION] = "exception",
+		[EVENT_CONTEXT] = "context",   [EVENT_GAP] = "gap",
+		[EVENT_OVERFLOW] = "overflow", [EVENT_BAD_PACKET] = "bad-packet",
+		[EVENT_NO_CODE] = "no-code",   [EVENT_TIMESTAMP] = "timestamp",
+		[EVENT_CYCLES] = "cycles",     [EVENT_UNIT] = "event",
 	};
+	struct output *output = ((struct events *)self)->output;
 
+	if (!names[event->type])
+		return 0;
+	put_headings_up_to(output, event->context.source);
+	put_text(names[event->type]);
 	switch (event->type) {
 	case EVENT_RANGE:
-		print_range(((struct events *)self)->code, event);
+		put_range(output, event);
 		break;
 	case EVENT_EXCEPTION:
-		printf("exception %llu 0x%llx", event->value, event->start);
+		put_number(" ", event->value);
+		put_address(event->start);
 		break;
 	case EVENT_CONTEXT:
-		print_context(&event->context);
+		put_context(&event->context);
 		break;
 	case EVENT_NO_CODE:
-		printf("no-code 0x%llx", event->start);
+		put_address(event->start);
 		break;
 	case EVENT_TIMESTAMP:
 	case EVENT_CYCLES:
 	case EVENT_UNIT:
-		printf("%s %llu", names[event->type], event->value);
+		put_number(" ", event->value);
 		break;
 	default:
-		fputs(names[event->type], stdout);
+		break;
 	}
-	putchar('\n');
-	return 0;
+	put_char('\n');
+	return put_result();
 }
 
-static struct consumer *begin(const struct trace_source *source, const struct code *code)
+static struct consumer *begin(struct output *output)
 {
 	struct events *events = alloc(sizeof(*events));
 
-	*events = (struct events){ { take }, code };
-	printf("%s:\n", source_title(source));
+	*events = (struct events){ { take }, output };
 	return &events->consumer;
 }
 
-const struct output_format events_format = { "events", begin };
+static int end(struct consumer *self)
+{
+	put_headings_up_to(((struct events *)self)->output, NULL);
+	return 0;
+}
+
+const struct output_format events_format = { "events", begin, end };

@@ -3,12 +3,16 @@
 
 static int take(struct consumer *self, const struct event *event)
 {
-	if (event->type == EVENT_RANGE)
-		printf("%llx %llx\n", event->start, event->end);
-	return 0;
+	if (event->type != EVENT_RANGE)
+		return 0;
+	put_hex(event->start);
+	put_char(' ');
+	put_hex(event->end);
+	put_char('\n');
+	return put_result();
 }
 
-static struct consumer *begin(const struct trace_source *source, const struct code *code)
+static struct consumer *begin(struct output *output)
 {
 	static struct consumer consumer = { take };
 

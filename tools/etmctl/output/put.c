@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <endian.h>
+
+#include "put.h"
+
+#define MAX_DECIMAL_DIGITS 20
+#define EACH_BYTE(value)   (0x0101010101010101ULL * (value))
+
+struct put_buffer put_buffer;
+
+void put_flush(void)
+{
+	for (size_t done = 0; done < put_buffer.used && !put_buffer.error;) {
+		ssize_t size = write(STDOUT_FILENO, put_buffer.data + done, put_buffer.used - done);
+
+		if (size < 0)
+			put_buffer.error = errno;
+		else
+			done += size;
+	}
+	put_buffer.used = 0;
+}
+
+void put_bytes(const void *bytes, size_t size)
+{
+	for (size_t done = 0, part; done < size; done += part) {
+		part = min_t(size_t, size - done, PUT_BUFFER_SIZE);
+		memcpy(put_room(part), (const char *)bytes + done, part);
+		put_buffer.used += part;
+	}
+}
+
+void put_spaces(size_t count)
+{
+	memset(put_room(count), ' ', count);
+	put_buffer.used += count;
+}
+
+/* The first @count of @number's eight digits. Each gets a byte, and all turn to text at once. */
+static void put_hex_digits(u32 number, unsigned int count)
+{
+	u64 digits = number, letters;
+
+	digits = (digits | digits << 16) & 0x0000ffff0000ffffULL;
+	digits = (digits | digits << 8) & 0x00ff00ff00ff00ffULL;
+	digits = (digits | digits << 4) & EACH_BYTE(0xf);
+	letters = (digits + EACH_BYTE(0x10 - 10)) >> 4 & EACH_BYTE(1);
+	digits = htobe64(digits + EACH_BYTE('0') + letters * ('a' - '0' - 10));
+	memcpy(put_room(sizeof(digits)), &digits, sizeof(digits));
+	put_buffer.used += count;
+}
+
+void put_hex(u64 number)
+{
+	unsigned int zeros = __builtin_clzll(number | 1) / 4, count = 16 - zeros;
+
+	number <<= 4 * zeros;
+	put_hex_digits(number >> 32, min_t(unsigned int, count, 8));
+	if (count > 8)
+		put_hex_digits((u32)number, count - 8);
+}
+
+void put_padded(u64 number, size_t width, char fill)
+{
+	char digits[2 * MAX_DECIMAL_DIGITS];
+	size_t count = 0;
+
+	memset(digits, fill, sizeof(digits));
+	do {
+		digits[MAX_DECIMAL_DIGITS - ++count] = '0' + number % 10;
+		number /= 10;
+	} while (number);
+
+	/* A copy of fixed size needs no call. */
+	count = max_t(size_t, count, width);
+	memcpy(put_room(MAX_DECIMAL_DIGITS), digits + MAX_DECIMAL_DIGITS - count,
+	       MAX_DECIMAL_DIGITS);
+	put_buffer.used += count;
+}
+
+void put_format(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	put_text(format_list(format, args));
+	va_end(args);
+}

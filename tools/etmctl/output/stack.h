@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Call stacks, worked out from the branches: one for each thread, with the kernel's frames on top. */
+#ifndef OUTPUT_STACK_H
+#define OUTPUT_STACK_H
+
+#include "output.h"
+
+#define MAX_CALL_DEPTH 100000
+
+enum frame_kind {
+	FRAME_CALL,
+	/* A function that was found running: its call is not in the trace. */
+	FRAME_FOUND,
+	/* Whatever was called while the trace was not looking. */
+	FRAME_UNKNOWN,
+	FRAME_EXCEPTION,
+	/* An exception that came back to a signal handler. */
+	FRAME_SIGNAL,
+};
+
+/* How the last range ended: what the next one follows from. */
+struct trail {
+	u64 end;
+	enum ending ending;
+	/* Something may have run unseen since. */
+	bool is_broken;
+};
+
+struct frame {
+	struct function *function;
+	/* What site_at() gives for the code that it is running; NULL if it is no function. */
+	struct function *running;
+	/* Where the frame below goes on afterwards; 0 if that is not known. */
+	u64 return_address;
+	/* Where a longjmp() would land in it; or 0. */
+	u64 landing;
+	/* For the format to use; 0 at first. */
+	u64 tag;
+	enum frame_kind kind;
+	u8 level;
+
+	/* The rest is for exceptions and signals, whose @level is that of what they interrupted. */
+	u8 number;
+	bool handler_is_done;
+	struct trail interrupted;
+};
+
+struct stack {
+	/* The outermost first. */
+	struct frame *frames;
+	size_t depth;
+	size_t capacity;
+	struct trail trail;
+	bool has_landings;
+	/* Of the latest event or change. It never falls. */
+	u64 time;
+	/* As of the latest range or exception. */
+	struct context context;
+	/* For the format to use. */
+	const char *label;
+};
+
+struct stacks;
+
+/* Called while the frame is on top. */
+typedef void frame_fn(struct stacks *stacks, struct stack *stack, struct frame *frame);
+
+/* A format puts this first in its own state. */
+struct stacks {
+	struct consumer consumer;
+	struct output *output;
+	/* Each may be NULL. */
+	frame_fn *entered;
+	frame_fn *leaving;
+
+	/* The rest begins as zeros. */
+	struct stack *current;
+	LIST(struct stack *) all;
+	struct table by_thread;
+	struct table exceptions;
+	struct function *unknown;
+	struct function *signal;
+	bool was_too_deep;
+};
+
+/* Give it every event. Returns the stack that the event belongs to. */
+struct stack *stacks_follow(struct stacks *stacks, const struct event *event);
+/* Takes the branch that led to an exception, as if the instruction there had begun. */
+struct stack *stacks_reach(struct stacks *stacks, const struct event *exception);
+/* Leaves every frame. */
+void stacks_finish(struct stacks *stacks);
+
+/* NULL if it is empty, which it is not after a range. */
+static inline struct frame *stack_top(const struct stack *stack)
+{
+	return stack->depth ? &stack->frames[stack->depth - 1] : NULL;
+}
+
+/* Each CPU's idle task is thread 0, so that counts as none. */
+static inline u32 thread_of(const struct context *context)
+{
+	return context->has_thread ? context->thread : 0;
+}
+
+#endif
