@@ -169,7 +169,7 @@ CASE(show_and_start_warn_when_nothing_can_be_traced)
 	EXPECT_HAS(sh("etmctl doctor"), "CPU 0 is configured never to trace");
 	EXPECT_REFUSAL(0, "CPU 0 will never trace", "etmctl start -C 0");
 	run_on(0, "steps ab");
-	EXPECT_REFUSAL(0, "is empty", "etmctl stop -o capture");
+	EXPECT_REFUSAL(1, "the capture is empty: CPU 0 can never trace", "etmctl stop -o capture");
 }
 
 CASE(status_shows_the_run_and_its_progress)

@@ -37,6 +37,25 @@ CASE(bad_usage_exits_with_2_and_the_nearest_match)
 	EXPECT_REFUSAL(2, "name a command", "etmctl");
 }
 
+CASE(record_and_mark_check_their_words_first)
+{
+	EXPECT_REFUSAL(2, "either a command or --pid", "etmctl record -o c --pid 1 true");
+	EXPECT_REFUSAL(2, "--duration takes seconds", "etmctl record -o c --duration 0");
+	EXPECT_REFUSAL(2, "--duration takes seconds", "etmctl record -o c --duration 5m");
+	EXPECT_REFUSAL(2, "not a 64-bit integer", "etmctl mark m 9223372036854775808");
+	EXPECT_REFUSAL(2, "at most two integers", "etmctl mark m 1 2 3");
+	EXPECT_REFUSAL(2, "1 to 180 bytes", "etmctl mark %0181d", 0);
+	sh("etmctl mark m -9223372036854775808 0x7fffffffffffffff");
+}
+
+CASE(the_mark_header_needs_nothing_else_in_c_or_cxx)
+{
+	write_file("m.c", "#include <etmctl-mark.h>\n"
+			  "int main(void) { errno = 7; return etmctl_mark(\"m\", 1, 2) || errno != 7; }\n");
+	sh("for compiler in 'gcc -std=c99' 'g++ -x c++'; do\n"
+	   "$compiler -Wall -Wextra -Wpedantic -Werror -I$TOP/tools/etmctl/include m.c; ./a.out; done");
+}
+
 CASE(every_form_of_location)
 {
 	u64 fib;
@@ -123,7 +142,7 @@ CASE(every_command_and_option_is_in_the_help_the_man_page_and_completion)
 	const char *complete =
 		"bash -c '. $TOP/tools/etmctl/system/completion.bash; COMP_WORDS=(etmctl %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _etmctl etmctl; echo ${COMPREPLY[*]}'";
 
-	EXPECT_EQ(13, commands.count);
+	EXPECT_EQ(14, commands.count);
 	list_for_each(command, &commands) {
 		struct strings options = split(sh(complete, format("%s --", *command)), " ");
 

@@ -71,8 +71,8 @@ const char *trace(int cpu, const char *arguments)
 const char *record(const char *options, const char *arguments)
 {
 	return sh(
-		"rm -rf capture; etmctl record %s -o capture -- ./workload %s > /dev/null; etmctl decode --format calls capture",
-		options, arguments);
+		"rm -rf capture; etmctl record %s %s -o capture -- ./workload %s > /dev/null; etmctl decode --format calls capture",
+		strstr(options, "timestamps") ? "" : "--no-timestamps", options, arguments);
 }
 
 const char *steps_in(const char *calls)

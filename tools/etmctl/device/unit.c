@@ -145,6 +145,28 @@ int unit_write_image(const struct unit *unit, const struct etmx_image *image)
 	return 0;
 }
 
+/* A kernel at EL2 has its thread IDs in the VMID. Our driver makes up for that. */
+static bool misses_thread_ids(const struct unit *unit)
+{
+	return !unit->ours && unit->caps.kernel_el == 2;
+}
+
+bool unit_compares_threads(const struct unit *unit)
+{
+	return unit->caps.has.of[ETMX_CONTEXT_ID] && !misses_thread_ids(unit);
+}
+
+/* Mainline's files cannot choose which register the VMID comes from. An ETE has the right one. */
+static int move_thread_ids(const struct unit *unit, const struct etmx_resources *used, u64 *config)
+{
+	if (used->of[ETMX_CONTEXT_ID])
+		return fail("with the kernel at EL2, --tid needs coresight-etmx");
+	if ((*config & CONFIGR_CID) && etmx_is_ete(&unit->caps))
+		*config |= CONFIGR_VMID;
+	*config &= ~CONFIGR_CID;
+	return 0;
+}
+
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image)
 {
 	struct etmx_resources used;
@@ -155,6 +177,8 @@ int unit_adapt_image(const struct unit *unit, struct etmx_image *image)
 		return 0;
 	if (etmx_activate_image(&unit->caps, image, &used, &problem))
 		return fail("%s", problem.text);
+	if (misses_thread_ids(unit) && move_thread_ids(unit, &used, &image->reg[TRCCONFIGR]))
+		return FAILED;
 	if (!used.of[ETMX_CYCLE_COUNTS])
 		image->reg[TRCCCCTLR] = 0;
 	return script_for_indexed_files(&unit->caps, image, &script);

@@ -15,6 +15,7 @@ int unit_read_image(const struct unit *unit, struct etmx_image *image);
 int unit_write_image(const struct unit *unit, const struct etmx_image *image);
 /* Resets what files keep outside the registers, such as indexes. @image is already in place. */
 int unit_reset_files(const struct unit *unit, const struct etmx_image *image);
+bool unit_compares_threads(const struct unit *unit);
 /* What mainline's driver must be given for @image, since it does not activate one itself. */
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image);
 void unit_warn_if_silent(const struct unit *unit, const struct etmx_image *image);

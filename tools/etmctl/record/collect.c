@@ -183,6 +183,8 @@ void session_list_sources(const struct session *session, struct capture *capture
 	list_for_each(cpu, session) {
 		struct trace_source source = cpu->source;
 
+		for (unsigned int n = 0; n < cpu->first_event; n++)
+			list_append(&source.events, "");
 		request_for_each(event, &cpu->words, OPT_EVENT)
 			list_append(&source.events, event->text);
 		list_append(&capture->sources, source);

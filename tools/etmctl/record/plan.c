@@ -48,10 +48,26 @@ static void shorten_sync_period(const struct session *session, struct traced_cpu
 		*period = wanted;
 }
 
+/* Event 0 is a TRBE's trigger, and Linux's driver gives up on one that has been triggered. */
+static int avoid_first_event(struct traced_cpu *cpu)
+{
+	u64 *reg = cpu->image.reg, enabled = FIELD_GET(EVENTCTL1R_INSTEN, reg[TRCEVENTCTL1R]);
+
+	if (cpu->sink->kind != NODE_TRBE || !(reg[TRCEVENTCTL0R] & EVENT_MASK))
+		return 0;
+	if (reg[TRCEVENTCTL0R] << 8 & ~etmx_reg_fields(&cpu->unit->caps, TRCEVENTCTL0R))
+		return fail("a TRBE keeps one event for itself; leave out an --event");
+
+	reg[TRCEVENTCTL0R] <<= 8;
+	reg[TRCEVENTCTL1R] = etmx_replace(EVENTCTL1R_INSTEN, reg[TRCEVENTCTL1R], enabled << 1);
+	cpu->first_event = 1;
+	return 0;
+}
+
 /* Whose passing sets off a trigger: one thread at most, as most cores have one comparator. */
 static u32 trigger_owner(const struct subject *subject, const struct unit *unit)
 {
-	if (!subject->pid || !unit->caps.has.of[ETMX_CONTEXT_ID])
+	if (!subject->pid || !unit_compares_threads(unit))
 		return 0;
 	return subject->is_child || threads_of(subject->pid).count == 1 ? subject->pid : 0;
 }
@@ -73,7 +89,7 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 	if (job->stop_on)
 		shorten_sync_period(&recording->session, cpu);
 	if (compile(&job->request, &unit->caps, trigger_owner(&recording->subject, unit),
-		    &cpu->image))
+		    &cpu->image) || avoid_first_event(cpu))
 		return FAILED;
 	add_timestamp_ticks(&unit->caps, &cpu->image);
 	return unit_adapt_image(unit, &cpu->image);

@@ -56,9 +56,10 @@ static int apply_images(struct recording *recording)
 {
 	list_for_each(cpu, &recording->session) {
 		const struct unit *unit = cpu->unit;
+		u64 id_bits = CONFIGR_CID | (unit->caps.kernel_el == 2 ? CONFIGR_VMID : 0);
 
 		unit_warn_if_silent(unit, &cpu->image);
-		if (!(cpu->image.reg[TRCCONFIGR] & CONFIGR_CID))
+		if (!(cpu->image.reg[TRCCONFIGR] & id_bits))
 			warn(recording,
 			     format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
 				    unit->cpu));

@@ -31,6 +31,8 @@ struct traced_cpu {
 	u64 power_losses;
 	/* What the configuration was compiled from, if that is known. */
 	struct request words;
+	/* The number of the first --event. */
+	unsigned int first_event;
 	/* Filled in by session_describe(). */
 	struct etmx_image image;
 	bool pending;

@@ -34,7 +34,7 @@ static int choose_format(const struct traced_cpu *cpu, struct perf_event_attr *a
 		{ CONFIGR_CCI, PERF_CYCLES, CONFIGR_CCI },
 		{ CONFIGR_TS, PERF_TIMESTAMPS, CONFIGR_TS },
 		{ CONFIGR_RS, PERF_RETURN_STACK, CONFIGR_RS },
-		{ CONFIGR_CID, at_el2 ? PERF_CONTEXT_ID_EL2 : PERF_CONTEXT_ID_EL1,
+		{ CONFIGR_CID | (at_el2 ? CONFIGR_VMID : 0), at_el2 ? PERF_CONTEXT_ID_EL2 : PERF_CONTEXT_ID_EL1,
 		  at_el2 ? CONFIGR_VMID | CONFIGR_VMIDOPT : CONFIGR_CID },
 	};
 	u64 wanted = cpu->image.reg[TRCCONFIGR];
@@ -58,9 +58,9 @@ static int choose_filters(const struct traced_cpu *cpu, struct perf_event_attr *
 	const u64 *reg = cpu->image.reg;
 	const char *alias;
 
-	attr->exclude_user = !!(reg[TRCVICTLR] & VICTLR_EXCLUDE_EL(0));
-	attr->exclude_kernel = !can_trace_kernel(&cpu->unit->caps, &cpu->image);
 	if (!cpu->unit->ours) {
+		attr->exclude_user = !!(reg[TRCVICTLR] & VICTLR_EXCLUDE_EL(0));
+		attr->exclude_kernel = !can_trace_kernel(&cpu->unit->caps, &cpu->image);
 		if (reg[TRCVIIECTLR] || reg[TRCVISSCTLR] || reg[TRCEVENTCTL0R] ||
 		    (reg[TRCVICTLR] & EVENT_MASK) != EVENT_ALWAYS)
 			return fail(
@@ -211,11 +211,13 @@ int stream_save(struct traced_cpu *cpu, struct capture_folder *folder)
 		const struct aux_record *aux = (const void *)record;
 		u64 flags = record->type == PERF_RECORD_AUX ? aux->flags : 0;
 
-		if ((flags & (PERF_AUX_FLAG_TRUNCATED | PERF_AUX_FLAG_COLLISION)) &&
-		    (save_up_to(stream, folder, aux->offset + aux->size) ||
-		     save_seam(stream, folder)))
-			return FAILED;
-		cpu->source.truncations += !!(flags & PERF_AUX_FLAG_TRUNCATED);
+		/* At each half of the buffer, a TRBE drops trace until its interrupt is taken. */
+		if (flags & (PERF_AUX_FLAG_TRUNCATED | PERF_AUX_FLAG_COLLISION)) {
+			if (save_up_to(stream, folder, aux->offset + aux->size) ||
+			    save_seam(stream, folder))
+				return FAILED;
+			cpu->source.truncations++;
+		}
 		ran_out |= (flags & PERF_AUX_FLAG_TRUNCATED) || record->type == PERF_RECORD_LOST;
 		ring_pop(&stream->ring, record);
 	}

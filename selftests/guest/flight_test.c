@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* record --stop-on. It runs on an ETB, where the ring is smallest, and on a TRBE. */
+#include "lib/board-test.h"
+#include "lib/flight.h"
+
+#define FLIGHT "rm -rf capture; etmctl record -o capture "
+#define RUNS   10
+
+static const char *last_calls(void)
+{
+	return sh("etmctl decode --last 5 capture");
+}
+
+CASE(a_crash_is_caught_with_its_stack_and_source_line)
+{
+	struct result result = run(FLIGHT "--user --stop-on data-abort -- ./crash");
+	const char *last = last_calls();
+
+	EXPECT_EQ(0, result.status);
+	EXPECT_HAS(result.err, "at a fault on address 0x4");
+	EXPECT_HAS(result.err, "killed by signal 11");
+	EXPECT_LACKS(result.err, "missed");
+	EXPECT_HAS(last, "find_entry");
+	EXPECT_HAS(last, "answer_query");
+	EXPECT_HAS(last, "crash.c:48");
+	EXPECT_STREQ("none", sh("cat /sys/kernel/coresight-etmx/freeze_on"));
+}
+
+/* `make bench` does this a hundred times for each ending. */
+CASE(the_fault_is_kept_beside_a_busy_cpu_even_if_the_program_runs_on)
+{
+	int kept = 0;
+
+	NEEDS_DEVICE("etb0");
+	for (int i = 0; i < RUNS; i++)
+		kept += fault_is_kept(i % 2);
+	EXPECT_LE(RUNS - 1, kept);
+}
+
+CASE(a_location_in_a_program_or_the_kernel_freezes)
+{
+	const char *calls;
+
+	sh(FLIGHT "--user --no-timestamps --stop-on step_c -- ./workload-pie steps abcdef");
+	EXPECT_STREQ("ab", format("%.2s", steps_in(decoded("calls"))));
+	EXPECT_LACKS(steps_in(decoded("calls")), "d");
+	EXPECT_HAS(last_calls(), "step_c");
+
+	sh(FLIGHT "--user --no-timestamps --stop-on usleep -- ./workload-pie steps ab.cd");
+	EXPECT_STREQ("ab", steps_in(decoded("calls")));
+
+	EXPECT_REFUSAL(0, "missed: that instruction is not in the trace",
+		       FLIGHT "--user --no-timestamps --stop-on do_nanosleep -- ./workload steps ab.cd");
+	calls = decoded("calls");
+	EXPECT_STREQ("ab", steps_in(calls));
+}
+
+CASE(an_oops_is_caught_in_its_module)
+{
+	struct result result;
+
+	NEEDS_MODEL();
+	self->baseline.excused = true;
+	result = run("echo 0 > /proc/sys/kernel/panic_on_oops; insmod data/oops.ko\n" FLIGHT
+		     "--kernel --no-timestamps --stop-on data-abort -- cat /proc/etmctl-oops");
+	sh("echo 1 > /proc/sys/kernel/panic_on_oops");
+	EXPECT_HAS(result.err, "froze at 0xffff");
+	EXPECT_LACKS(result.err, "missed");
+	EXPECT_HAS(last_calls(), "oops");
+}
+
+CASE(demand_paging_is_no_fault_and_the_ring_keeps_the_end)
+{
+	const char *ring = has_device("etb0") ? "" : "--buffer-size 32K";
+	struct result result =
+		run(FLIGHT "--user --no-timestamps %s --stop-on data-abort -- ./workload fib 20", ring);
+
+	EXPECT_HAS(result.err, "data-abort never came");
+	result = run("etmctl decode --format calls capture");
+	EXPECT_HAS(result.err, "the beginning is lost");
+	EXPECT_EQ(1, count_lines(result.out, "_exit"));
+}
+
+CASE(a_small_sink_gets_a_short_sync_period)
+{
+	NEEDS_MODEL();
+	NEEDS_DEVICE("etb0");
+	EXPECT_HAS(sh(FLIGHT "--user --no-timestamps --stop-on data-abort -- vboard-regs 0"),
+		   "TRCSYNCPR=0x8\n");
+}
+
+CASE(a_wrong_place_or_driver_is_refused_before_the_command_runs)
+{
+	EXPECT_REFUSAL(1, "--stop-on step_z@workload: there is no function",
+		       FLIGHT "--stop-on step_z@workload -- touch ran");
+	load_driver(MAINLINE);
+	EXPECT_REFUSAL(1, "--stop-on needs coresight-etmx", FLIGHT "--stop-on data-abort -- touch ran");
+	EXPECT_STREQ("", run("ls -d ran capture").out);
+}
+
+TEST_HARNESS_MAIN
