@@ -53,7 +53,7 @@ $(O)/vboard-control: tools/vboard/guest/vboard-control.c selftests/Makefile.inc
 host-tests: $(O)/etmctl $(HOST_TESTS)
 
 install-selftests: $(GUEST_TESTS) $(WORKLOADS)
-	install -D -t $(LIBEXEC) $^ selftests/run selftests/demo
+	install -D -t $(LIBEXEC) $^ selftests/run selftests/demo/demo
 	install -D -m 644 -t $(LIBEXEC)/data Documentation/ABI/* Documentation/*.rst \
 		selftests/samples/*.state
 

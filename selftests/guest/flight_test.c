@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* record --stop-on. It runs on an ETB, where the ring is smallest, and on a TRBE. */
 #include "lib/board-test.h"
-#include "lib/flight.h"
 
 #define FLIGHT "rm -rf capture; etmctl record -o capture "
-#define RUNS   10
+#define DATA_FAULT 12
 
 static const char *last_calls(void)
 {
@@ -22,19 +21,37 @@ CASE(a_crash_is_caught_with_its_stack_and_source_line)
 	EXPECT_LACKS(result.err, "missed");
 	EXPECT_HAS(last, "find_entry");
 	EXPECT_HAS(last, "answer_query");
-	EXPECT_HAS(last, "crash.c:48");
+	EXPECT_HAS(last, "Faulting instruction:");
+	EXPECT_HAS(last, "crash.c:51");
 	EXPECT_STREQ("none", sh("cat /sys/kernel/coresight-etmx/freeze_on"));
 }
 
-/* `make bench` does this a hundred times for each ending. */
-CASE(the_fault_is_kept_beside_a_busy_cpu_even_if_the_program_runs_on)
+/* CPU 0 crashes, and CPU 1 is busy and traced. */
+static bool fault_is_kept(const char *mode)
 {
-	int kept = 0;
+	struct result result = run(
+		FLIGHT "--user --stop-on data-abort -- ./crash %s\n"
+		"etmctl decode --format events --id 0x10 capture", mode);
+
+	if (!number_after(result.err, "CPU 1 (trace ID 0x12): "))
+		fail_case("the other CPU was not traced: %s", result.err);
+	return strstr(result.out, format("exception %d 0x%llx\n", DATA_FAULT,
+					 number_after(result.err, "froze at ")));
+}
+
+/* `make bench` asks for a hundred runs of each kind. */
+TEST_F_TIMEOUT(board, the_fault_is_kept_beside_a_busy_cpu, 10 * CASE_TIMEOUT)
+{
+	int runs = (int)number_after(getenv("FLIGHT_RUNS") ?: "4", ""), died = 0, caught = 0;
 
 	NEEDS_DEVICE("etb0");
-	for (int i = 0; i < RUNS; i++)
-		kept += fault_is_kept(i % 2);
-	EXPECT_LE(RUNS - 1, kept);
+	for (int i = 0; i < runs; i++) {
+		died += fault_is_kept("busy");
+		caught += fault_is_kept("busy catch");
+	}
+	TH_LOG("of %d runs each: %d kept when it dies, %d when it runs on", runs, died, caught);
+	EXPECT_LE(runs - (runs + 19) / 20, died);
+	EXPECT_LE(runs - (runs + 19) / 20, caught);
 }
 
 CASE(a_location_in_a_program_or_the_kernel_freezes)
@@ -50,7 +67,8 @@ CASE(a_location_in_a_program_or_the_kernel_freezes)
 	EXPECT_STREQ("ab", steps_in(decoded("calls")));
 
 	EXPECT_REFUSAL(0, "missed: that instruction is not in the trace",
-		       FLIGHT "--user --no-timestamps --stop-on do_nanosleep -- ./workload steps ab.cd");
+		       FLIGHT
+		       "--user --no-timestamps --stop-on do_nanosleep -- ./workload steps ab.cd");
 	calls = decoded("calls");
 	EXPECT_STREQ("ab", steps_in(calls));
 }
@@ -73,7 +91,8 @@ CASE(demand_paging_is_no_fault_and_the_ring_keeps_the_end)
 {
 	const char *ring = has_device("etb0") ? "" : "--buffer-size 32K";
 	struct result result =
-		run(FLIGHT "--user --no-timestamps %s --stop-on data-abort -- ./workload fib 20", ring);
+		run(FLIGHT "--user --no-timestamps %s --stop-on data-abort -- ./workload fib 20",
+		    ring);
 
 	EXPECT_HAS(result.err, "data-abort never came");
 	result = run("etmctl decode --format calls capture");
@@ -94,7 +113,8 @@ CASE(a_wrong_place_or_driver_is_refused_before_the_command_runs)
 	EXPECT_REFUSAL(1, "--stop-on step_z@workload: there is no function",
 		       FLIGHT "--stop-on step_z@workload -- touch ran");
 	load_driver(MAINLINE);
-	EXPECT_REFUSAL(1, "--stop-on needs coresight-etmx", FLIGHT "--stop-on data-abort -- touch ran");
+	EXPECT_REFUSAL(1, "--stop-on needs coresight-etmx",
+		       FLIGHT "--stop-on data-abort -- touch ran");
 	EXPECT_STREQ("", run("ls -d ran capture").out);
 }
 

@@ -5,7 +5,7 @@
 #define NEEDS_A_LARGE_SINK() \
 	SKIP_UNLESS(has_device("tmc_etr0") || has_device("trbe0"), "needs an ETR or a TRBE")
 
-#define QUICK	"etmctl record --user --no-timestamps "
+#define QUICK "etmctl record --user --no-timestamps "
 /* Waits until a record in the background, with its messages in `log`, has begun. */
 #define BEGUN "until grep -qs Ctrl-C log; do kill -0 $!; sleep 0.1; done; "
 
@@ -70,7 +70,8 @@ CASE(symbols_resolve_in_libraries_and_plugins)
 	EXPECT_EQ(1, count_lines(calls, "printf"));
 	EXPECT_EQ(0, count_lines(calls, "fib"));
 
-	sh("rm -r capture; " QUICK "--range leaf_a@./plugin-a.so -o capture -- ./plugins ./plugin-a.so");
+	sh("rm -r capture; " QUICK
+	   "--range leaf_a@./plugin-a.so -o capture -- ./plugins ./plugin-a.so");
 	calls = decoded("calls");
 	EXPECT_EQ(7, count_lines(calls, "leaf_a"));
 	EXPECT_EQ(0, count_lines(calls, "enter"));
@@ -129,9 +130,11 @@ CASE(the_whole_system_is_traced_until_a_signal_with_marks_from_anywhere)
 
 CASE(a_terminal_gets_a_progress_line)
 {
-	const char *screen = run(
-		"mkdir -p /dev/pts; mountpoint -q /dev/pts || mount -t devpts pts /dev/pts\n"
-		"sleep 100 | script -qc '" QUICK "--range 0x10-0x20 --duration 1 -o capture; killall sleep' /dev/null").out;
+	const char *screen =
+		run("mkdir -p /dev/pts; mountpoint -q /dev/pts || mount -t devpts pts /dev/pts\n"
+		    "sleep 100 | script -qc '" QUICK
+		    "--range 0x10-0x20 --duration 1 -o capture; killall sleep' /dev/null")
+			.out;
 
 	EXPECT_HAS(screen, "\retmctl: recording for 0.");
 	EXPECT_HAS(screen, "the capture is empty");
@@ -146,7 +149,8 @@ CASE(duration_ends_a_command)
 
 CASE(an_empty_capture_is_an_error_that_says_why)
 {
-	const char *why = "the capture is empty: nothing that ran on the traced CPUs passed '--user --range burst'";
+	const char *why =
+		"the capture is empty: nothing that ran on the traced CPUs passed '--user --range burst'";
 
 	EXPECT_REFUSAL(1, why, QUICK "--range burst -o capture -- ./workload fib 1");
 	EXPECT_REFUSAL(1, why, "etmctl decode capture");

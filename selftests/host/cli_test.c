@@ -50,8 +50,10 @@ CASE(record_and_mark_check_their_words_first)
 
 CASE(the_mark_header_needs_nothing_else_in_c_or_cxx)
 {
-	write_file("m.c", "#include <etmctl-mark.h>\n"
-			  "int main(void) { errno = 7; return etmctl_mark(\"m\", 1, 2) || errno != 7; }\n");
+	write_file(
+		"m.c",
+		"#include <etmctl-mark.h>\n"
+		"int main(void) { errno = 7; return etmctl_mark(\"m\", 1, 2) || errno != 7; }\n");
 	sh("for compiler in 'gcc -std=c99' 'g++ -x c++'; do\n"
 	   "$compiler -Wall -Wextra -Wpedantic -Werror -I$TOP/tools/etmctl/include m.c; ./a.out; done");
 }

@@ -113,13 +113,20 @@ struct strings split(const char *text, const char *separators)
 	return parts;
 }
 
+const char *without_time(const char *line)
+{
+	const char *rest = line + strspn(line, "0123456789.");
+
+	return *rest == ' ' ? rest + strspn(rest, " ") : line;
+}
+
 int count_lines(const char *text, const char *line)
 {
 	struct strings lines = split(text, "\n");
 	int count = 0;
 
 	list_for_each(each, &lines)
-		count += same(*each, line);
+		count += same(*each, line) || same(without_time(*each), line);
 	return count;
 }
 

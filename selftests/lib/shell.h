@@ -22,7 +22,9 @@ __printf(1, 2) _Noreturn void fail_case(const char *format, ...);
 const char *enter_scratch(void);
 void write_file(const char *path, const char *text);
 struct strings split(const char *text, const char *separators);
-/* How many lines of @text are @line, indentation aside. */
+/* A line of `calls`, less its time and indentation. */
+const char *without_time(const char *line);
+/* How many lines of @text are @line, those two aside. */
 int count_lines(const char *text, const char *line);
 /* The number after @label in @text. */
 u64 number_after(const char *text, const char *label);

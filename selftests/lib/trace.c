@@ -49,14 +49,24 @@ void run_on(int cpu, const char *arguments)
 	sh("taskset %x ./workload %s", 1 << cpu, arguments);
 }
 
-const char *decoded(const char *format)
+/* To etmctl an empty capture is an error. To a test of a filter it may be the right result. */
+static const char *unless_empty(const char *command)
 {
-	return sh("etmctl decode --format %s capture", format);
+	struct result result = run("exec %s", command);
+
+	if (result.status && !strstr(result.err, "the capture is empty"))
+		fail_case("'%s' gave status %d: %s", command, result.status, result.err);
+	return result.out;
+}
+
+const char *decoded(const char *name)
+{
+	return unless_empty(format("etmctl decode --format %s capture", name));
 }
 
 const char *end_trace(void)
 {
-	sh("etmctl stop -o capture --image workload");
+	unless_empty("etmctl stop -o capture --image workload");
 	keep_to(ANY_CPU);
 	return decoded("calls");
 }
@@ -70,17 +80,22 @@ const char *trace(int cpu, const char *arguments)
 
 const char *record(const char *options, const char *arguments)
 {
-	return sh(
-		"rm -rf capture; etmctl record %s %s -o capture -- ./workload %s > /dev/null; etmctl decode --format calls capture",
-		strstr(options, "timestamps") ? "" : "--no-timestamps", options, arguments);
+	sh("rm -rf capture");
+	/* Measuring the clock would double the cost of a short run. */
+	unless_empty(format("etmctl record %s %s -o capture -- ./workload %s", options,
+			    strstr(options, "timestamps") ? "" : "--no-timestamps", arguments));
+	return decoded("calls");
 }
 
 const char *steps_in(const char *calls)
 {
 	struct strings lines = split(calls, "\n"), letters = {};
 
-	list_for_each(line, &lines)
-		if (starts_with(*line, "step_") && strlen(*line) == strlen("step_a"))
-			list_append(&letters, *line + strlen("step_"));
+	list_for_each(line, &lines) {
+		const char *name = without_time(*line);
+
+		if (starts_with(name, "step_") && strlen(name) == strlen("step_a"))
+			list_append(&letters, name + strlen("step_"));
+	}
 	return join(&letters, "", "");
 }

@@ -2,12 +2,14 @@
 /*
  * A table with a bug in it: one key is missing, and its reader does not check.
  *
- *   crash          dies of that
- *   crash catch    catches the signal, and runs on for much longer than a small ring lasts
- *   crash spin     prints a line, and then keeps a CPU busy for ever
+ *   crash         dies of that
+ *   crash catch   catches the signal, and runs on for much longer than a small ring lasts
+ *   crash busy    runs on CPU 0, with a thread that keeps CPU 1 busy; it goes with `catch`
  */
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include <etmctl-mark.h>
@@ -22,6 +24,7 @@ struct entry {
 
 static struct entry table[KEYS];
 static sigjmp_buf recovery;
+static atomic_long rounds;
 
 static int weigh(int n)
 {
@@ -67,13 +70,41 @@ static void recover(int number)
 	siglongjmp(recovery, 1); /* NOLINT(bugprone-signal-handler) */
 }
 
+static void keep_to(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	sched_setaffinity(0, sizeof(set), &set);
+}
+
+static void *keep_busy(void *unused)
+{
+	keep_to(1);
+	for (;;)
+		rounds += weigh(KEYS + (int)(rounds & 1));
+	return NULL;
+}
+
+static void start_neighbour(void)
+{
+	pthread_t thread;
+
+	keep_to(0);
+	pthread_create(&thread, NULL, keep_busy, NULL);
+	while (!rounds)
+		usleep(1000);
+}
+
 int main(int argc, char **argv)
 {
-	if (argc > 1 && !strcmp(argv[1], "spin") && write(STDOUT_FILENO, "\n", 1))
-		while (weigh(argc + KEYS))
-			asm volatile("" ::: "memory");
-	if (argc > 1)
-		signal(SIGSEGV, recover);
+	for (int i = 1; i < argc; i++) {
+		if (!strcmp(argv[i], "busy"))
+			start_neighbour();
+		else
+			signal(SIGSEGV, recover);
+	}
 	if (sigsetjmp(recovery, 1))
 		return !weigh(22);
 

@@ -50,7 +50,8 @@ int main(int argc, char **argv)
 		if (!strcmp(argv[i], "clock"))
 			failed = clock_gettime(CLOCK_MONOTONIC, &now);
 		else
-			failed = strcmp(argv[i], "generated") ? call_plugin(argv[i]) : call_generated();
+			failed = strcmp(argv[i], "generated") ? call_plugin(argv[i]) :
+								call_generated();
 	}
 	return !!failed;
 }

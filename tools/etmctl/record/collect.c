@@ -22,7 +22,7 @@ static int add_register(struct traced_cpu *cpu, const char *name, const char *fi
 /* A TRBE's stream carries no ID, so it gets the one that its CPU usually has, as a label. */
 static int add_trace_id(struct traced_cpu *cpu)
 {
-	if (!cpu->stream)
+	if (!cpu->trbe)
 		return add_register(cpu, "TRCTRACEIDR", "mgmt/trctraceid");
 	list_append(&cpu->source.registers,
 		    (struct named_value){ "TRCTRACEIDR",
@@ -56,8 +56,8 @@ static int describe_cpu(struct traced_cpu *cpu)
 		add_register(cpu, "TRCDEVARCH", "mgmt/trcdevarch");
 	}
 
-	if (cpu->stream) {
-		config = cpu->stream->config;
+	if (cpu->trbe) {
+		config = cpu->trbe->config;
 	} else if (!unit->ours && (attr_number_or(unit->dir, "mgmt/trcoslsr", 0) & OSLSR_LOCKED)) {
 		/* Mainline shows the hardware's register, which is junk if it came back locked. */
 		note("CPU %u: its unit lost power, which ended the trace; coresight-etmx would have restored it",
@@ -67,7 +67,7 @@ static int describe_cpu(struct traced_cpu *cpu)
 	list_append(&source->registers, (struct named_value){ "TRCCONFIGR", config });
 
 	/* With writes pending, the staged points may not be the ones in force. */
-	cpu->pending = !cpu->stream && attr_number_or(unit->dir, "pending", 0);
+	cpu->pending = !cpu->trbe && attr_number_or(unit->dir, "pending", 0);
 	if (!cpu->pending) {
 		u32 points = cpu->image.reg[TRCVISSCTLR];
 
@@ -100,7 +100,7 @@ int session_describe(struct session *session)
 		if (!cpu->source.buffer) {
 			cpu->source.buffer = alloc(sizeof(struct trace_buffer));
 			cpu->source.buffer->name = cpu->sink->name;
-			cpu->source.buffer->framed = !cpu->stream;
+			cpu->source.buffer->framed = !cpu->trbe;
 		}
 	}
 	return 0;
@@ -146,15 +146,15 @@ static int drain(const struct node *sink, struct trace_buffer *buffer)
 	return 0;
 }
 
-static int drain_stream(struct traced_cpu *cpu, struct capture_folder *folder)
+static int drain_trbe(struct traced_cpu *cpu, struct capture_folder *folder)
 {
 	struct trace_buffer *buffer = cpu->source.buffer;
 
-	if (cpu->stream->keeps_end) {
-		stream_read_end(cpu->stream, buffer);
+	if (cpu->trbe->keeps_end) {
+		trbe_read_end(cpu->trbe, buffer);
 		return 0;
 	}
-	if (stream_save(cpu, folder))
+	if (trbe_save(cpu, folder))
 		return FAILED;
 	if (!folder_has(folder, buffer_file(buffer)))
 		return 0;
@@ -167,7 +167,7 @@ int session_drain(struct session *session, struct capture_folder *folder)
 		struct trace_source *source = &cpu->source;
 
 		if (first_on_sink(session, cpu) == cpu &&
-		    (cpu->stream ? drain_stream(cpu, folder) : drain(cpu->sink, source->buffer)))
+		    (cpu->trbe ? drain_trbe(cpu, folder) : drain(cpu->sink, source->buffer)))
 			return FAILED;
 		source->has_power_downs = cpu->unit->ours;
 		source->power_downs = power_downs_survived(cpu);

@@ -89,7 +89,8 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 	if (job->stop_on)
 		shorten_sync_period(&recording->session, cpu);
 	if (compile(&job->request, &unit->caps, trigger_owner(&recording->subject, unit),
-		    &cpu->image) || avoid_first_event(cpu))
+		    &cpu->image) ||
+	    avoid_first_event(cpu))
 		return FAILED;
 	add_timestamp_ticks(&unit->caps, &cpu->image);
 	return unit_adapt_image(unit, &cpu->image);

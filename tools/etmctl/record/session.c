@@ -92,7 +92,7 @@ static int start_cpu(struct traced_cpu *cpu, const struct sink_choice *choice,
 	cpu->restores = attr_number_or(cpu->unit->dir, "stats/restores", 0);
 	cpu->power_losses = attr_number_or(cpu->unit->dir, "stats/power_losses", 0);
 	if (sink->kind == NODE_TRBE)
-		return stream_start(cpu, choice) ? fail_on(cpu->unit, FAILED) : 0;
+		return trbe_start(cpu, choice) ? fail_on(cpu->unit, FAILED) : 0;
 	if (activate_sink(cpu, change) || (buffer_size && size_buffer(sink, buffer_size, change)))
 		return FAILED;
 
@@ -196,8 +196,8 @@ u64 power_downs_survived(const struct traced_cpu *cpu)
 void session_stop(const struct session *session)
 {
 	list_for_each(cpu, session) {
-		if (cpu->stream)
-			stream_stop(cpu->stream);
+		if (cpu->trbe)
+			trbe_stop(cpu->trbe);
 		else if (unit_set_tracing(cpu->unit, false))
 			note("CPU %u: %s", cpu->unit->cpu, error_text());
 	}
@@ -206,8 +206,8 @@ void session_stop(const struct session *session)
 void session_close(const struct session *session)
 {
 	list_for_each(cpu, session)
-		if (cpu->stream)
-			stream_close(cpu->stream);
+		if (cpu->trbe)
+			trbe_close(cpu->trbe);
 }
 
 /* The registers count 32-bit words. */

@@ -9,7 +9,7 @@
 #include "ring.h"
 
 /* The perf events of one CPU, and the buffer that they share. */
-struct stream {
+struct trbe {
 	LIST(int) events;
 	struct ring ring;
 	const u8 *buffer;
@@ -25,7 +25,7 @@ struct traced_cpu {
 	struct unit *unit;
 	struct node *sink;
 	/* NULL unless the sink is a TRBE. */
-	struct stream *stream;
+	struct trbe *trbe;
 	/* The driver's counts when the run began. */
 	u64 restores;
 	u64 power_losses;
@@ -88,14 +88,14 @@ void session_list_sources(const struct session *session, struct capture *capture
 /* If kernel code may have been traced. */
 void session_add_kernel(const struct session *session, struct capture *capture);
 
-/* stream.c */
-int stream_start(struct traced_cpu *cpu, const struct sink_choice *choice);
+/* trbe.c */
+int trbe_start(struct traced_cpu *cpu, const struct sink_choice *choice);
 /* Moves what has arrived into @folder. */
-int stream_save(struct traced_cpu *cpu, struct capture_folder *folder);
-void stream_stop(struct stream *stream);
-/* What a stream that keeps its end holds. */
-void stream_read_end(const struct stream *stream, struct trace_buffer *buffer);
-void stream_close(struct stream *stream);
+int trbe_save(struct traced_cpu *cpu, struct capture_folder *folder);
+void trbe_stop(struct trbe *trbe);
+/* What a TRBE that keeps its end holds. */
+void trbe_read_end(const struct trbe *trbe, struct trace_buffer *buffer);
+void trbe_close(struct trbe *trbe);
 
 /* report.c: each tells the user of a capture that is written, and fails if it is empty. */
 int report_sizes(const struct session *session, struct capture *capture,

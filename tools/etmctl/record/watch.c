@@ -60,7 +60,7 @@ static void show_progress(const struct recording *recording, u64 now)
 	u64 streamed = 0;
 
 	list_for_each(cpu, &recording->session)
-		streamed += cpu->stream ? cpu->stream->saved : 0;
+		streamed += cpu->trbe ? cpu->trbe->saved : 0;
 	fprintf(stderr, "\retmctl: recording for %.1f s",
 		(double)(now - recording->capture.clock.start) / NS_PER_SECOND);
 	if (streamed)
@@ -88,7 +88,7 @@ static int keep_up(struct watcher *watcher, u64 now)
 	if (watcher->streams && now >= watcher->next_tick && checkpoint(watcher))
 		return FAILED;
 	list_for_each(cpu, &recording->session)
-		if (watcher->streams && cpu->stream && stream_save(cpu, &recording->folder))
+		if (watcher->streams && cpu->trbe && trbe_save(cpu, &recording->folder))
 			return FAILED;
 
 	if (now >= watcher->next_tick) {
@@ -173,8 +173,8 @@ int watch(struct recording *recording)
 	list_for_each(ring, &recording->sideband.rings)
 		list_append(&watcher.fds, (struct pollfd){ ring->fd, POLLIN });
 	list_for_each(cpu, &recording->session) {
-		if (cpu->stream && !cpu->stream->keeps_end) {
-			list_append(&watcher.fds, (struct pollfd){ cpu->stream->ring.fd, POLLIN });
+		if (cpu->trbe && !cpu->trbe->keeps_end) {
+			list_append(&watcher.fds, (struct pollfd){ cpu->trbe->ring.fd, POLLIN });
 			watcher.streams = true;
 		}
 	}

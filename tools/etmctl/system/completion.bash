@@ -13,7 +13,12 @@ _etmctl() {
 	elif [ "$previous" = --sink ]; then
 		words=$("$1" list 2>/dev/null | awk '/path:/ && !/off chip/ { print $NF }')
 	elif [ "$previous" = --format ]; then
-		words="summary calls events ranges"
+		words="summary calls instructions packets perfetto ctf dinero folded autofdo bolt lcov events
+			ranges"
+	elif [ "$previous" = --decoder ]; then
+		words="etmctl opencsd"
+	elif [ "$previous" = --stop-on ]; then
+		words="data-abort"
 	elif [ "$previous" = --core ]; then
 		words="cortex-a53 cortex-a55 cortex-a57"
 	elif [[ $current == -* ]]; then

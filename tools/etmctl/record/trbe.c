@@ -34,7 +34,8 @@ static int choose_format(const struct traced_cpu *cpu, struct perf_event_attr *a
 		{ CONFIGR_CCI, PERF_CYCLES, CONFIGR_CCI },
 		{ CONFIGR_TS, PERF_TIMESTAMPS, CONFIGR_TS },
 		{ CONFIGR_RS, PERF_RETURN_STACK, CONFIGR_RS },
-		{ CONFIGR_CID | (at_el2 ? CONFIGR_VMID : 0), at_el2 ? PERF_CONTEXT_ID_EL2 : PERF_CONTEXT_ID_EL1,
+		{ CONFIGR_CID | (at_el2 ? CONFIGR_VMID : 0),
+		  at_el2 ? PERF_CONTEXT_ID_EL2 : PERF_CONTEXT_ID_EL1,
 		  at_el2 ? CONFIGR_VMID | CONFIGR_VMIDOPT : CONFIGR_CID },
 	};
 	u64 wanted = cpu->image.reg[TRCCONFIGR];
@@ -85,51 +86,51 @@ static int cannot_open(void)
 	return fail("perf_event_open: %m; dmesg may say why");
 }
 
-static int map_buffer(struct stream *stream, int fd, u64 size)
+static int map_buffer(struct trbe *trbe, int fd, u64 size)
 {
 	struct perf_event_mmap_page *page;
 
-	if (ring_map(&stream->ring, fd, RING_SIZE))
+	if (ring_map(&trbe->ring, fd, RING_SIZE))
 		return FAILED;
-	page = stream->ring.page;
+	page = trbe->ring.page;
 	page->aux_offset = page->data_offset + page->data_size;
 	page->aux_size = size;
 
 	/* If we cannot write the tail back, the kernel overwrites the oldest trace. */
-	stream->buffer = mmap(NULL, size, stream->keeps_end ? PROT_READ : PROT_READ | PROT_WRITE,
+	trbe->buffer = mmap(NULL, size, trbe->keeps_end ? PROT_READ : PROT_READ | PROT_WRITE,
 			      MAP_SHARED, fd, (off_t)page->aux_offset);
-	if (stream->buffer == MAP_FAILED)
+	if (trbe->buffer == MAP_FAILED)
 		return fail(
 			"there is no memory for the trace buffer: %m; ask for less with --buffer-size");
 	return 0;
 }
 
-static int add_event(struct stream *stream, int fd, u64 size)
+static int add_event(struct trbe *trbe, int fd, u64 size)
 {
-	list_append(&stream->events, fd);
-	if (stream->events.count == 1)
-		return map_buffer(stream, fd, size);
-	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, stream->ring.fd))
+	list_append(&trbe->events, fd);
+	if (trbe->events.count == 1)
+		return map_buffer(trbe, fd, size);
+	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, trbe->ring.fd))
 		return fail("its threads cannot share a buffer: %m");
 	return 0;
 }
 
-static void tell_events(const struct stream *stream, unsigned long request)
+static void tell_events(const struct trbe *trbe, unsigned long request)
 {
-	list_for_each(fd, &stream->events)
+	list_for_each(fd, &trbe->events)
 		ioctl(*fd, request, 0);
 }
 
-int stream_start(struct traced_cpu *cpu, const struct sink_choice *choice)
+int trbe_start(struct traced_cpu *cpu, const struct sink_choice *choice)
 {
 	u64 asked = max_t(u64, choice->buffer_size ?: DEFAULT_BUFFER_SIZE, 4ULL * getpagesize());
 	struct perf_event_attr attr = { .disabled = 1, .inherit = choice->threads.count > 0 };
-	struct stream *stream = alloc(sizeof(*stream));
+	struct trbe *trbe = alloc(sizeof(*trbe));
 	u64 type, size = BIT(fls(asked - 1));
 
-	stream->keeps_end = choice->keeps_end;
+	trbe->keeps_end = choice->keeps_end;
 	if (attr_read_number(sys_path(PMU_DIR), "type", &type) ||
-	    choose_format(cpu, &attr, &stream->config) || choose_filters(cpu, &attr))
+	    choose_format(cpu, &attr, &trbe->config) || choose_filters(cpu, &attr))
 		return FAILED;
 	attr.type = type;
 
@@ -139,104 +140,104 @@ int stream_start(struct traced_cpu *cpu, const struct sink_choice *choice)
 
 		if (fd < 0 && errno == ESRCH)
 			continue;
-		if (fd < 0 ? cannot_open() : add_event(stream, fd, size))
+		if (fd < 0 ? cannot_open() : add_event(trbe, fd, size))
 			return FAILED;
 	}
-	if (!stream->events.count)
+	if (!trbe->events.count)
 		return fail("what was to be traced has ended");
-	tell_events(stream, PERF_EVENT_IOC_ENABLE);
-	cpu->stream = stream;
+	tell_events(trbe, PERF_EVENT_IOC_ENABLE);
+	cpu->trbe = trbe;
 	return 0;
 }
 
-void stream_stop(struct stream *stream)
+void trbe_stop(struct trbe *trbe)
 {
-	stream->is_stopped = true;
-	tell_events(stream, PERF_EVENT_IOC_DISABLE);
+	trbe->is_stopped = true;
+	tell_events(trbe, PERF_EVENT_IOC_DISABLE);
 }
 
-void stream_close(struct stream *stream)
+void trbe_close(struct trbe *trbe)
 {
-	munmap((void *)stream->buffer, stream->ring.page->aux_size);
-	ring_close(&stream->ring);
-	for (size_t i = 1; i < stream->events.count; i++)
-		close(stream->events.at[i]);
+	munmap((void *)trbe->buffer, trbe->ring.page->aux_size);
+	ring_close(&trbe->ring);
+	for (size_t i = 1; i < trbe->events.count; i++)
+		close(trbe->events.at[i]);
 }
 
-static u64 head_of(const struct stream *stream)
+static u64 head_of(const struct trbe *trbe)
 {
-	return __atomic_load_n(&stream->ring.page->aux_head, __ATOMIC_ACQUIRE);
+	return __atomic_load_n(&trbe->ring.page->aux_head, __ATOMIC_ACQUIRE);
 }
 
 /* What lies from @from up to @to, or to the buffer's end if that comes first. */
-static struct bytes piece(const struct stream *stream, u64 from, u64 to)
+static struct bytes piece(const struct trbe *trbe, u64 from, u64 to)
 {
-	u64 size = stream->ring.page->aux_size, at = from % size;
+	u64 size = trbe->ring.page->aux_size, at = from % size;
 
-	return (struct bytes){ stream->buffer + at, min_t(u64, to - from, size - at) };
+	return (struct bytes){ trbe->buffer + at, min_t(u64, to - from, size - at) };
 }
 
-static int save_up_to(struct stream *stream, struct capture_folder *folder, u64 end)
+static int save_up_to(struct trbe *trbe, struct capture_folder *folder, u64 end)
 {
-	struct perf_event_mmap_page *page = stream->ring.page;
+	struct perf_event_mmap_page *page = trbe->ring.page;
 
 	while (page->aux_tail < end) {
-		struct bytes bytes = piece(stream, page->aux_tail, end);
+		struct bytes bytes = piece(trbe, page->aux_tail, end);
 
-		if (folder_append(folder, stream->file, bytes))
+		if (folder_append(folder, trbe->file, bytes))
 			return FAILED;
-		stream->saved += bytes.size;
+		trbe->saved += bytes.size;
 		__atomic_store_n(&page->aux_tail, page->aux_tail + bytes.size, __ATOMIC_RELEASE);
 	}
 	return 0;
 }
 
 /* Ignore packets, to finish any packet that was cut, then an Overflow to say what happened. */
-static int save_seam(const struct stream *stream, struct capture_folder *folder)
+static int save_seam(const struct trbe *trbe, struct capture_folder *folder)
 {
 	static const u8 seam[] = { [0 ... 17] = 0x70, 0x00, 0x05 };
 
-	return folder_append(folder, stream->file, (struct bytes){ seam, sizeof(seam) });
+	return folder_append(folder, trbe->file, (struct bytes){ seam, sizeof(seam) });
 }
 
-int stream_save(struct traced_cpu *cpu, struct capture_folder *folder)
+int trbe_save(struct traced_cpu *cpu, struct capture_folder *folder)
 {
-	struct stream *stream = cpu->stream;
+	struct trbe *trbe = cpu->trbe;
 	const struct perf_event_header *record;
-	u64 head = head_of(stream);
+	u64 head = head_of(trbe);
 	bool ran_out = false;
 
-	stream->file = stream->file ?: buffer_file(cpu->source.buffer);
-	while ((record = ring_peek(&stream->ring))) {
+	trbe->file = trbe->file ?: buffer_file(cpu->source.buffer);
+	while ((record = ring_peek(&trbe->ring))) {
 		const struct aux_record *aux = (const void *)record;
 		u64 flags = record->type == PERF_RECORD_AUX ? aux->flags : 0;
 
 		/* At each half of the buffer, a TRBE drops trace until its interrupt is taken. */
 		if (flags & (PERF_AUX_FLAG_TRUNCATED | PERF_AUX_FLAG_COLLISION)) {
-			if (save_up_to(stream, folder, aux->offset + aux->size) ||
-			    save_seam(stream, folder))
+			if (save_up_to(trbe, folder, aux->offset + aux->size) ||
+			    save_seam(trbe, folder))
 				return FAILED;
 			cpu->source.truncations++;
 		}
 		ran_out |= (flags & PERF_AUX_FLAG_TRUNCATED) || record->type == PERF_RECORD_LOST;
-		ring_pop(&stream->ring, record);
+		ring_pop(&trbe->ring, record);
 	}
-	if (save_up_to(stream, folder, head))
+	if (save_up_to(trbe, folder, head))
 		return FAILED;
 
 	/* The kernel disables an event that has no room. */
-	if (ran_out && !stream->is_stopped)
-		tell_events(stream, PERF_EVENT_IOC_ENABLE);
+	if (ran_out && !trbe->is_stopped)
+		tell_events(trbe, PERF_EVENT_IOC_ENABLE);
 	return 0;
 }
 
-void stream_read_end(const struct stream *stream, struct trace_buffer *buffer)
+void trbe_read_end(const struct trbe *trbe, struct trace_buffer *buffer)
 {
-	u64 head = head_of(stream), size = min_t(u64, head, stream->ring.page->aux_size);
-	struct bytes older = piece(stream, head - size, head);
+	u64 head = head_of(trbe), size = min_t(u64, head, trbe->ring.page->aux_size);
+	struct bytes older = piece(trbe, head - size, head);
 	u8 *data = alloc(size);
 
-	memcpy(mempcpy(data, older.data, older.size), stream->buffer, size - older.size);
+	memcpy(mempcpy(data, older.data, older.size), trbe->buffer, size - older.size);
 	buffer->bytes = (struct bytes){ data, size };
 	buffer->wrapped = head > size;
 }
