@@ -7,8 +7,6 @@
 
 #define MAKE   "make -s -C $BUILT/etmctl "
 #define SAMPLE "$TOP/selftests/samples/capture-v1"
-/* A Cortex-A53's ETM, as the kernel announces it to udev. */
-#define ETM_ALIAS "amba:d004BB95D"
 
 /* Once for all cases, on what looks like a machine with no cross tools and no QEMU. */
 static void build_packages(void)
@@ -37,11 +35,28 @@ static void find_kernel(void)
 	setenv("RELEASE", sh("ls $KERNEL/lib/modules"), true);
 }
 
-/* The ETM drivers that udev would load, were ./root to boot. */
-static const char *drivers_at_boot(void)
+/* One device for each alias of mainline's driver, as the kernel would announce it to udev. */
+static struct strings mainlines_devices(void)
 {
-	return sh("/sbin/modprobe -d root -S $RELEASE -C root/lib/modprobe.d -b -D " ETM_ALIAS
-		  " | grep -o 'coresight-etm[^.]*' | sort -u");
+	return split(sh("/sbin/modinfo -b root -k $RELEASE -F alias coresight-etm4x | "
+			"sed -E 's/\\[(.)[^]]*\\]/\\1/g; s/\\?/0/g; s/\\*//g'"),
+		     "\n");
+}
+
+/* Were ./root to boot, udev would load @driver for each of them, and no other ETM driver. */
+static void expect_at_boot(struct __test_metadata *_metadata, const char *driver)
+{
+	struct strings devices = mainlines_devices();
+
+	EXPECT_LT(0, devices.count);
+	list_for_each(device, &devices) {
+		EXPECT_STREQ(
+			driver,
+			sh("/sbin/modprobe -d root -S $RELEASE -C root/lib/modprobe.d -b -D %s | "
+			   "grep -o 'coresight-etm[^.]*' | sort -u",
+			   *device))
+		TH_LOG("for %s", *device);
+	}
 }
 
 CASE(make_install_from_a_clone_decodes_and_uninstall_leaves_nothing)
@@ -54,6 +69,9 @@ CASE(make_install_from_a_clone_decodes_and_uninstall_leaves_nothing)
 	sh("cd 'my root'; test -x lib/systemd/system-sleep/etmctl; cd opt/arm\n"
 	   "ls share/man/man1/etmctl.1 share/bash-completion/completions/etmctl "
 	   "lib/systemd/system/etmctl-restore.service");
+	write_file("mark.c",
+		   "#include <etmctl-mark.h>\nint main(void) { return etmctl_mark(\"m\", 1, 2); }");
+	sh("cc -I'my root/opt/arm/include' mark.c; ./a.out");
 	/* With no module of ours, mainline's must go on loading. */
 	EXPECT_LACKS(sh("find 'my root'"), "modprobe.d");
 	EXPECT_REFUSAL(2, "run 'make module' first", MAKE "install-module %s", where);
@@ -73,11 +91,11 @@ CASE(an_installed_module_takes_mainlines_place_until_it_is_uninstalled)
 	sh("mkdir -p root/lib; cp -r $KERNEL/lib/modules root/lib; /sbin/depmod -b root $RELEASE\n"
 	   "cp -a $BUILT/etmctl .\n"
 	   "cp $WORKLOADS/../../lib/modules/$RELEASE/updates/coresight-etmx.ko etmctl/build");
-	EXPECT_STREQ("coresight-etm4x", drivers_at_boot());
+	expect_at_boot(_metadata, "coresight-etm4x");
 	sh("make -C etmctl install DESTDIR=$PWD/root");
-	EXPECT_STREQ("coresight-etmx", drivers_at_boot());
+	expect_at_boot(_metadata, "coresight-etmx");
 	sh("make -C etmctl clean uninstall DESTDIR=$PWD/root");
-	EXPECT_STREQ("coresight-etm4x", drivers_at_boot());
+	expect_at_boot(_metadata, "coresight-etm4x");
 }
 
 CASE(the_packages_are_clean_under_lintian)
