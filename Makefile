@@ -3,13 +3,16 @@
 #   make          etmctl, and the module if KDIR is an arm64 kernel with CoreSight
 #   make install  both; also `make install-dkms` and `make uninstall`
 #   make demo     trace a program on the virtual board
-#   make test     every test; `make lint` runs the linters and `make bench` the benchmarks
+#   make test     every test; also `make lint`, `make bench` and `make fuzz`
 
 O ?= build
 MODULE_O ?= $(O)/driver
 KDIR ?= /lib/modules/$(shell uname -r)/build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+
+# Kbuild must not be given O, even empty: Debian's 7.3 would then not find its configuration.
+MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
 
 # CROSS_COMPILE alone is for the module. etmctl needs the board's libraries too.
 ifdef SYSROOT
@@ -23,7 +26,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS)
 ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Idriver -I$(O) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags json-c))
-ETMCTL_LIBS := -lsysfs -linih -lelf -ldw -lcapstone -ljson-c -lopencsd_c_api -lopencsd -pthread
+ETMCTL_LIBS := -lsysfs -linih -lelf -ldw -ljson-c -lopencsd_c_api -lopencsd -pthread
 
 ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c driver/arch/*.c)
 ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
@@ -62,11 +65,11 @@ module:
 	@mkdir -p $(MODULE_O)
 	@find $(MODULE_O) -xtype l -delete
 	@cp -rsf $(CURDIR)/driver/. $(MODULE_O)
-	$(MAKE) -C $(KDIR) O= M=$(abspath $(MODULE_O)) modules
+	$(MAKE) -C $(KDIR) M=$(abspath $(MODULE_O)) modules
 	@cp $(MODULE_O)/coresight-etmx.ko $(O)/
 
 demo:
-	@tools/vboard/run -- /usr/libexec/etmctl/demo
+	@selftests/demo/run $(O)
 
 test:
 	@selftests/run-all

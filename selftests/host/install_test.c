@@ -109,6 +109,8 @@ CASE(the_packaged_etmctl_decodes)
 	build_packages();
 	sh("dpkg-deb -x $BUILT/etmctl_*.deb root");
 	expect_to_decode(_metadata, "root/usr/bin/etmctl");
+	EXPECT_HAS(sh("dpkg-deb -f $BUILT/etmctl_*.deb Depends"),
+		   sh("dpkg-query -Wf '${Depends}' libcapstone-dev | grep -o 'libcapstone[0-9]*'"));
 }
 
 CASE(dkms_builds_the_packaged_source)
