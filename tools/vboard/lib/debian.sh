@@ -3,6 +3,8 @@
 #
 # Debian's arm64 and source packages, through an apt state of our own that leaves the host's alone.
 
+# A caller that makes these two local gets packages from trixie and its backports.
+DEBIAN_RELEASE=bookworm
 APT_STATE=$CACHE/apt
 HOST_ARCH=$(dpkg --print-architecture)
 
@@ -16,7 +18,7 @@ host_mirror() {
 }
 
 write_apt_state() {
-	local signed='[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]' main security
+	local signed='[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]' main security sources
 
 	main=${DEBIAN_MIRROR:-$(host_mirror bookworm)}
 	security=${DEBIAN_SECURITY_MIRROR:-$(host_mirror bookworm-security)}
@@ -24,9 +26,14 @@ write_apt_state() {
 
 	mkdir -p "$APT_STATE"/{lists/partial,archives/partial,empty}
 	: >"$APT_STATE/status"
-	printf "%s $signed %s main\n" \
-		deb "$main bookworm" deb "$security bookworm-security" \
-		deb-src "$main bookworm" deb-src "$security bookworm-security" >"$APT_STATE/sources.list"
+	case $DEBIAN_RELEASE in
+	bookworm)
+		sources=(deb "$main bookworm" deb "$security bookworm-security"
+			deb-src "$main bookworm" deb-src "$security bookworm-security")
+		;;
+	trixie) sources=(deb "$main trixie" deb "$main trixie-backports") ;;
+	esac
+	printf "%s $signed %s main\n" "${sources[@]}" >"$APT_STATE/sources.list"
 	{
 		apt-config dump Acquire::http Acquire::https
 		cat <<-END
@@ -57,6 +64,10 @@ update_lists() {
 # Prints the name of the one dependency of package $1 that matches $2.
 dependency_of() {
 	private_apt apt-cache depends "$1" | grep -oP "Depends: <?\K$2[^>:]*" | sed -n 1p
+}
+
+version_of() {
+	private_apt apt-cache show --no-all-versions "$1" | sed -n 's/^Version: //p'
 }
 
 # unpack_packages DIR PACKAGE...

@@ -40,6 +40,14 @@ guest_objects_dir() {
 	cached objects "$TOP $(userland_dir)" "building for arm64 from scratch" true
 }
 
+# Only the module is built once for each kernel.
+module_objects_dir() {
+	local objects
+
+	objects=$(guest_objects_dir)
+	[ "$KERNEL_NAME" = "$DEFAULT_KERNEL" ] && echo "$objects/driver" || echo "$objects/driver-$KERNEL_NAME"
+}
+
 # Runs the project's make for the guest.
 guest_make() {
 	local kernel sysroot kernel_tools objects
@@ -51,6 +59,7 @@ guest_make() {
 	env -u MAKEFLAGS -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS \
 		make -C "$TOP" --no-print-directory -j"$(nproc)" O="$objects" ARCH=arm64 \
 		CROSS_COMPILE=aarch64-linux-gnu- SYSROOT="$sysroot" KDIR="$kernel/build" \
+		MODULE_O="$(module_objects_dir)" \
 		KSELFTEST="$kernel_tools/tools/testing/selftests" CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
 }
 

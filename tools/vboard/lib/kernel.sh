@@ -1,45 +1,108 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Debian's arm64 kernel, its headers, and the few tools that we use from its source.
+# Debian's arm64 kernels, their headers, and the little that we use from their source.
 
-# Makes the functions below mean that kernel. Fails if there is none of that name.
+KERNELS=(6.1 6.12 7.3)
+DEFAULT_KERNEL=6.12
+KERNEL_NAME=$DEFAULT_KERNEL
+
+# Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
 select_kernel() {
-	[ "$1" = 6.12 ]
+	printf '%s\n' "${KERNELS[@]}" | grep -qxF -- "$1" && KERNEL_NAME=$1
 }
 
-# Leaves Image, lib/modules/ and build/, a KDIR for cross-compiling.
-download_kernel() {
-	local dir=$1 image headers common kbuild release
+# Such as 6.12.122+deb12-arm64. Debian keeps only the last few of each series.
+newest_release() {
+	local image
 
-	image=$(dependency_of linux-image-6.12-arm64 linux-image-)
-	release=${image#linux-image-}
-	headers=linux-headers-$release
-	common=$(dependency_of "$headers" linux-headers-)
-	kbuild=$(dependency_of "$headers" linux-kbuild-)
-	unpack_packages "$dir/all" "$image" "$headers" "$common" "$kbuild:$HOST_ARCH"
+	case $KERNEL_NAME in
+	6.1) image=$(dependency_of linux-image-arm64 linux-image-) ;;
+	6.12) image=$(dependency_of linux-image-6.12-arm64 linux-image-) ;;
+	7.3)
+		image=$(private_apt apt-cache pkgnames linux-image-7.3. | sed -n '/[0-9]-arm64$/p' |
+			sort -V | tail -n 1)
+		;;
+	esac
+	[ -n "$image" ] || die "Debian's $DEBIAN_RELEASE no longer has a kernel $KERNEL_NAME"
+	echo "${image#linux-image-}"
+}
 
-	cd "$dir" || return
-	mv "all/boot/vmlinuz-$release" Image
+# The packages are unpacked in all/, and these functions move what is needed out of it.
+keep_headers() {
 	mkdir -p usr/lib
 	mv all/usr/src usr/
-	mv "all/usr/lib/$kbuild" usr/lib/
-	ln -s "usr/src/$headers" build
+	mv all/usr/lib/linux-kbuild-* usr/lib/
+	ln -s "usr/src/linux-headers-$1" build
 	# shellcheck disable=SC2016 # make expands it
 	sed -i 's|/usr/src/|$(dir $(realpath $(firstword $(MAKEFILE_LIST))))../|' build/Makefile
+}
 
-	# Unpacked here, because unpacking them in the guest would be paid at every boot.
-	mkdir -p "lib/modules/$release"
+# Unpacked here, because unpacking them in the guest would be paid at every boot.
+keep_modules() {
+	local modules=$PWD/lib/modules/$1
+
+	mkdir -p "$modules"
 	(cd "$(dirname "$(find all -name modules.order)")" &&
 		find . -regextype egrep \( -name 'modules.*' -o \
-			-regex '.*/(coresight/.*|9p.*|netfs|configfs|virtio(|_ring|_mmio|_console))\.ko.*' \) \
-			-exec cp --parents -t "$dir/lib/modules/$release" {} +)
+			-regex '.*/(coresight/.*|9p.*|netfs|fscache|configfs|virtio(|_ring|_mmio|_console))\.ko.*' \) \
+			-exec cp --parents -t "$modules" {} +)
 	find lib -name '*.ko.xz' -exec unxz {} +
+}
+
+keep_coresight_source() {
+	mkdir coresight
+	tar -xf usr/src/linux-source-*.tar.xz -C coresight --strip-components=4 --wildcards \
+		'*/drivers/hwtracing/coresight'
+	rm usr/src/linux-source-*.tar.xz
+}
+
+# Debian's 6.1 is configured without them.
+build_sink_drivers() {
+	cp -r coresight all/sinks
+	cat >all/sinks/Kbuild <<-END
+		obj-m := coresight-tmc.o coresight-etb10.o
+		coresight-tmc-y := coresight-tmc-core.o coresight-tmc-etf.o coresight-tmc-etr.o
+	END
+	env -u MAKEFLAGS make -C build -j"$(nproc)" M="$PWD/all/sinks" ARCH=arm64 \
+		CROSS_COMPILE=aarch64-linux-gnu- CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	aarch64-linux-gnu-strip --strip-debug all/sinks/*.ko
+	mv all/sinks/*.ko "lib/modules/$1/kernel/drivers/hwtracing/coresight/"
+}
+
+# Leaves Image, lib/modules/, coresight/ with that part of the source, and build/, a KDIR for
+# cross-compiling.
+download_kernel() {
+	local release headers common kbuild packages
+
+	cd "$1" || return
+	release=$(newest_release)
+	headers=linux-headers-$release
+	common=$(dependency_of "$headers" 'linux-headers-')
+	kbuild=$(dependency_of "$headers" linux-kbuild-)
+	packages=("linux-image-$release")
+	[ "$KERNEL_NAME" != 7.3 ] || packages=(linux-{base,binary,modules}-"$release")
+	unpack_packages all "${packages[@]}" "$headers" "$common" "$kbuild:$HOST_ARCH" \
+		"linux-source-$KERNEL_NAME=$(version_of "$headers")"
+
+	find all -type f -name 'vmlinuz*' -exec mv {} Image \;
+	keep_headers "$release"
+	keep_modules "$release"
+	keep_coresight_source
+	case $KERNEL_NAME in
+	6.1) build_sink_drivers "$release" ;;
+	7.3) add_trixie_tools ;;
+	esac
 	rm -r all
 }
 
 kernel_dir() {
-	downloaded kernel "downloading Debian's arm64 kernel 6.12" download_kernel
+	local DEBIAN_RELEASE=$DEBIAN_RELEASE APT_STATE=$APT_STATE
+
+	[ "$KERNEL_NAME" != 7.3 ] || DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie
+	downloaded "kernel-$KERNEL_NAME" "downloading Debian's arm64 kernel $KERNEL_NAME" download_kernel \
+		"$(declare -f newest_release keep_headers keep_modules keep_coresight_source \
+			build_sink_drivers add_trixie_tools run_on_trixie_libraries)"
 }
 
 download_kernel_tools() {
