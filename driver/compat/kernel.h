@@ -36,6 +36,50 @@ static inline int etmx_amba_driver_register(struct amba_driver *driver)
 #define ETMX_UPROBE_COOKIE
 #endif
 
+#ifndef HAVE_UPROBE_HANDLE
+#include <linux/slab.h>
+#include <linux/uprobes.h>
+
+/* This kernel knows a probe by its place, so the handle has to remember that. */
+struct etmx_uprobe_place {
+	struct inode *inode;
+	loff_t offset;
+};
+
+static inline struct uprobe *etmx_uprobe_register(struct inode *inode, loff_t offset,
+						  loff_t counter_offset,
+						  struct uprobe_consumer *consumer)
+{
+	struct etmx_uprobe_place *place = kmalloc(sizeof(*place), GFP_KERNEL);
+	int ret;
+
+	if (!place)
+		return ERR_PTR(-ENOMEM);
+	*place = (struct etmx_uprobe_place){ inode, offset };
+	ret = uprobe_register_refctr(inode, offset, counter_offset, consumer);
+	if (ret) {
+		kfree(place);
+		return ERR_PTR(ret);
+	}
+	return (struct uprobe *)place;
+}
+
+#define uprobe_register etmx_uprobe_register
+
+static inline void uprobe_unregister_nosync(struct uprobe *uprobe, struct uprobe_consumer *consumer)
+{
+	struct etmx_uprobe_place *place = (struct etmx_uprobe_place *)uprobe;
+
+	uprobe_unregister(place->inode, place->offset, consumer);
+	kfree(place);
+}
+
+/* uprobe_unregister() has already waited for the handlers. */
+static inline void uprobe_unregister_sync(void)
+{
+}
+#endif
+
 #ifndef HAVE_PERF_OPTION_BITS
 #define ETM_OPT_BRANCH_BROADCAST 8
 #define ETM_OPT_CYCACC		 12

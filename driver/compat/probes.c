@@ -72,3 +72,9 @@ IS_TYPE(struct platform_driver, remove, void (*)(struct platform_device *));
 IS_TYPE(struct uprobe_consumer, handler,
 	int (*)(struct uprobe_consumer *, struct pt_regs *, __u64 *));
 #endif
+
+/* 6.12, 7.3 */
+#ifdef PROBE_UPROBE_HANDLE
+#include <linux/uprobes.h>
+HAS_NAME(uprobe_unregister_nosync);
+#endif

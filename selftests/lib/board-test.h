@@ -30,6 +30,12 @@ FIXTURE_TEARDOWN_PARENT(board)
 #define NEEDS_A53()	   SKIP_UNLESS(is_a53(0) && is_a53(1), "needs Cortex-A53s as CPUs 0 and 1")
 #define NEEDS_DEVICE(name) SKIP_UNLESS(has_device(name), "needs " name)
 
+/* A case that skips for its kernel's sake must be in that kernel's list, in selftests/kernels. */
+#define NEEDS_RUNS_TO_OUTLAST_HOTPLUG() \
+	SKIP_UNLESS(!going_offline_ends_a_run(), "this kernel ends a run when its CPU goes offline")
+#define NEEDS_PERF_OPTION(name) \
+	SKIP_UNLESS(!access(PMU "/format/" name, F_OK), "this kernel's cs_etm has no " name)
+
 #define FIB_15_CALLS 1973
 
 /* mode with only user code, and the start/stop logic started or stopped. */

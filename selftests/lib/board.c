@@ -29,14 +29,19 @@ static void write_each(const char *pattern, const char *value)
 		write_path(*path, value);
 }
 
+const char *unit_file(int cpu, const char *file)
+{
+	return format(PMU "/cpu%d/%s", cpu, file);
+}
+
 int put(int cpu, const char *file, const char *value)
 {
-	return write_path(format(DEVICES "/etm%d/%s", cpu, file), value);
+	return write_path(unit_file(cpu, file), value);
 }
 
 const char *get(int cpu, const char *file)
 {
-	int fd __close_fd = open(format(DEVICES "/etm%d/%s", cpu, file), O_RDONLY | O_CLOEXEC);
+	int fd __close_fd = open(unit_file(cpu, file), O_RDONLY | O_CLOEXEC);
 	char text[4096];
 	ssize_t size = fd < 0 ? -1 : read(fd, text, sizeof(text));
 
@@ -74,7 +79,7 @@ void put_all(int cpu, const char *format, ...)
 const char *all_files(int cpu)
 {
 	static const char *const patterns[] = { "*", "regs/*", "live/*" };
-	const char *dir = format(DEVICES "/etm%d/", cpu), *index = get(cpu, "addr_idx");
+	const char *dir = unit_file(cpu, ""), *index = get(cpu, "addr_idx");
 	struct strings lines = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
@@ -115,6 +120,11 @@ void set_online(int cpu, bool online)
 {
 	if (write_path(format(CPU_DIR "/cpu%d/online", cpu), online ? "1" : "0"))
 		fail_case("cannot hotplug CPU %d: %m", cpu);
+}
+
+bool going_offline_ends_a_run(void)
+{
+	return !run("exec grep -q coresight-core " CPU_DIR "/hotplug/states").status;
 }
 
 void allow_deep_idle(bool allow)
@@ -208,7 +218,7 @@ static void tidy_board(void)
 	write_each(DEVICES "/*/enable_source", "0");
 	write_each(DEVICES "/*/enable_sink", "0");
 	write_each(DEVICES "/tmc_etr*/buffer_size", "0x100000");
-	write_each(DEVICES "/etm*/reset", "1");
+	write_each(DEVICES "/et[em]*/reset", "1");
 	write_each("/sys/module/coresight_etmx/parameters/program_all", "0");
 	allow_deep_idle(true);
 }

@@ -6,6 +6,7 @@
 #include "shell.h"
 
 #define DEVICES	 "/sys/bus/coresight/devices"
+#define PMU	 "/sys/bus/event_source/devices/cs_etm"
 #define OURS	 "coresight-etmx"
 #define MAINLINE "coresight-etm4x"
 
@@ -35,12 +36,16 @@ bool is_a53(int cpu);
 /* Keeps this process, and those that it starts, on @cpu. */
 void keep_to(int cpu);
 void set_online(int cpu, bool online);
+/* It does where the CoreSight core follows hotplug, as in 7.3. */
+bool going_offline_ends_a_run(void);
 void allow_deep_idle(bool allow);
 /* Sleeps on @cpu until its unit has lost power @times more. Needs the model. */
 void power_down(int cpu, u64 times);
 /* "s2idle" or "deep", for a second. */
 void suspend(const char *how);
 
+/* The path of a file of @cpu's unit, whatever the unit is called. */
+const char *unit_file(int cpu, const char *file);
 /* A file of @cpu's unit, or the name of the errno. */
 const char *get(int cpu, const char *file);
 u64 get_number(int cpu, const char *file);

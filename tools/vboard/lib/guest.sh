@@ -50,17 +50,13 @@ module_objects_dir() {
 
 # Runs the project's make for the guest.
 guest_make() {
-	local kernel sysroot kernel_tools objects
+	local sysroot kernel_tools objects
 
-	kernel=$(kernel_dir)
 	sysroot=$(userland_dir)/sysroot
 	kernel_tools=$(kernel_tools_dir)
 	objects=$(guest_objects_dir)
-	env -u MAKEFLAGS -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS \
-		make -C "$TOP" --no-print-directory -j"$(nproc)" O="$objects" ARCH=arm64 \
-		CROSS_COMPILE=aarch64-linux-gnu- SYSROOT="$sysroot" KDIR="$kernel/build" \
-		MODULE_O="$(module_objects_dir)" \
-		KSELFTEST="$kernel_tools/tools/testing/selftests" CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
+	cross_make -C "$TOP" O="$objects" MODULE_O="$(module_objects_dir)" SYSROOT="$sysroot" \
+		KSELFTEST="$kernel_tools/tools/testing/selftests" "$@"
 }
 
 build_guest() {

@@ -105,6 +105,18 @@ kernel_dir() {
 			build_sink_drivers add_trixie_tools run_on_trixie_libraries)"
 }
 
+# make, set up for that kernel. Modules get no BTF, so it does not matter which pahole there is.
+cross_make() {
+	local kernel
+
+	kernel=$(kernel_dir)
+	# shellcheck disable=SC2016 # make expands it
+	env -u MAKEFLAGS -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS \
+		make --no-print-directory -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- \
+		KDIR="$kernel/build" CONFIG_DEBUG_INFO_BTF_MODULES= \
+		PAHOLE_VERSION='$(CONFIG_PAHOLE_VERSION)' "$@"
+}
+
 download_kernel_tools() {
 	unpack_packages "$1/all" linux-source-6.12
 	tar -xf "$1"/all/usr/src/linux-source-6.12.tar.xz -C "$1" --strip-components=1 --wildcards \
