@@ -233,11 +233,11 @@ static bool has_parameter(const char *name)
 
 static void link_here(const char *dir)
 {
-	static const char *const names[] = { "workload", "workload-pie", "bare", "data" };
+	struct strings paths = find_files(format("%s/*", dir));
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (symlink(format("%s/%s", dir, names[i]), names[i]))
-			fail_case("cannot link to %s: %m", names[i]);
+	list_for_each(path, &paths)
+		if (symlink(*path, basename(*path)))
+			fail_case("cannot link to %s: %m", *path);
 }
 
 void board_prepare(struct baseline *baseline)
