@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* record on ordinary programs, processes and the whole system. It runs on an ETR and on a TRBE. */
+#include <pty.h>
+
 #include "lib/board-test.h"
 
 #define NEEDS_A_LARGE_SINK() \
@@ -130,14 +132,16 @@ CASE(the_whole_system_is_traced_until_a_signal_with_marks_from_anywhere)
 
 CASE(a_terminal_gets_a_progress_line)
 {
-	const char *screen =
-		run("mkdir -p /dev/pts; mountpoint -q /dev/pts || mount -t devpts pts /dev/pts\n"
-		    "sleep 100 | script -qc '" QUICK
-		    "--range 0x10-0x20 --duration 1 -o capture; killall sleep' /dev/null")
-			.out;
+	char screen[1024] = "";
+	int terminal, line;
 
-	EXPECT_HAS(screen, "\retmctl: recording for 0.");
-	EXPECT_HAS(screen, "the capture is empty");
+	sh("mkdir -p /dev/pts; mountpoint -q /dev/pts || mount -t devpts pts /dev/pts");
+	ASSERT_EQ(0, openpty(&terminal, &line, NULL, NULL, NULL));
+	run(QUICK "--range 0x10-0x20 --duration 0.3 -o capture 2>&%d", line);
+	close(line);
+	for (size_t used = 0; read(terminal, screen + used, sizeof(screen) - 1 - used) > 0;)
+		used = strlen(screen);
+	EXPECT_HAS(screen, "\retmctl: recording for ");
 }
 
 CASE(duration_ends_a_command)

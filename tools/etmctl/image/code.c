@@ -24,7 +24,9 @@ static int by_address(const void *left, const void *right)
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
-	return (int)strspn(b->name, "_") - (int)strspn(a->name, "_") ?: strcmp(b->name, a->name);
+	return (int)strspn(b->name, "_") - (int)strspn(a->name, "_") ?:
+		       (int)strlen(b->name) - (int)strlen(a->name)   ?:
+								       strcmp(b->name, a->name);
 }
 
 static bool is_sorted(const struct code *code)
