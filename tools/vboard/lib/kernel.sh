@@ -5,7 +5,7 @@
 
 KERNELS=(6.1 6.12 7.3)
 DEFAULT_KERNEL=6.12
-KERNEL_NAME=$DEFAULT_KERNEL
+KERNEL_NAME=${VBOARD_KERNEL:-$DEFAULT_KERNEL}
 
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
 select_kernel() {
