@@ -153,19 +153,22 @@ static void replay(const struct draft *draft, struct emitter *emitter)
 	}
 }
 
-void draft_use(const struct draft *draft, struct native *native)
+bool draft_use(const struct draft *draft, struct native *native)
 {
 	const struct piece *piece = &draft->piece;
 	u64 end = piece->offset + piece->size;
+	bool is_right = false;
 
 	native_enter(native, piece);
 	if (draft->is_written) {
 		native_run(native, piece, min_t(u64, draft->first_path.parser.position, end));
-		if (!native_has_stopped(native) && begins_at(draft, native)) {
-			replay(draft, &native->emitter);
-			native->path = draft->native.path;
-		}
+		is_right = !native_has_stopped(native) && begins_at(draft, native);
+	}
+	if (is_right) {
+		replay(draft, &native->emitter);
+		native->path = draft->native.path;
 	}
 	native_run(native, piece, end);
 	native_leave(native, piece);
+	return is_right;
 }

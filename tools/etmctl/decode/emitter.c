@@ -33,6 +33,14 @@ static void choose_space(struct emitter *emitter, u64 offset)
 				       time);
 }
 
+const struct space *emitter_foresee_space(const struct emitter *emitter, u64 offset)
+{
+	struct emitter ahead = *emitter;
+
+	choose_space(&ahead, offset);
+	return ahead.event.context.space;
+}
+
 void emitter_init(struct emitter *emitter, const struct capture *capture,
 		  const struct trace_source *source, struct consumer *consumer)
 {

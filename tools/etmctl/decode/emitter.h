@@ -45,5 +45,7 @@ void emit_units(struct emitter *emitter, u32 mask);
 void emit_context(struct emitter *emitter, u64 offset, const struct packet_context *context);
 void emit_exception(struct emitter *emitter, u64 offset, u64 number, u64 return_address);
 void emit_gap(struct emitter *emitter, u64 offset);
+/* What it would be after one of those, with the context as it is. */
+const struct space *emitter_foresee_space(const struct emitter *emitter, u64 offset);
 
 #endif

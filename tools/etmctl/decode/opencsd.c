@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Trace bytes to events, by libopencsd. */
+#include "arch/regs.h"
 #include "opencsd.h"
 
 #define TRACE_ON_PACKET 0x04
@@ -102,19 +103,77 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 	u64 offset = tree_offset_of(&opencsd->tree, index);
 
 	translate(emitter_at(opencsd, offset), offset, element);
+	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
+		opencsd->space = opencsd->emitter.event.context.space;
 	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
 
 static uint32_t read_code(const void *data, const ocsd_vaddr_t address,
 			  const ocsd_mem_space_acc_t space, const uint32_t wanted, uint8_t *buffer)
 {
-	const struct emitter *emitter = data;
-	struct bytes bytes = space_code_at(emitter->event.context.space, address);
+	struct bytes bytes = space_code_at(((const struct opencsd *)data)->space, address);
 	size_t size = min_t(size_t, bytes.size, wanted);
 
 	if (size)
 		memcpy(buffer, bytes.data, size);
 	return size;
+}
+
+static ocsd_err_t add_reader(struct opencsd *opencsd)
+{
+	return ocsd_dt_add_callback_mem_acc(opencsd->tree.handle, 0, ~0ULL, OCSD_MEM_SPACE_ANY,
+					    read_code, opencsd);
+}
+
+/* It reads code before it reports a gap, and empties its cache only for a context. */
+static void change_space(struct opencsd *opencsd, const struct space *space)
+{
+	if (space == opencsd->space)
+		return;
+	opencsd->space = space;
+	ocsd_dt_remove_mem_acc(opencsd->tree.handle, 0, OCSD_MEM_SPACE_ANY);
+	add_reader(opencsd);
+}
+
+/* Damage that 1.3.3 would try to obey, and crash. */
+static bool is_out_of_place(const struct opencsd *opencsd, const ocsd_etmv4_i_pkt *packet)
+{
+	ocsd_etmv4_i_pkt_type type = packet->type;
+	bool is_address = (type >= ETM4_PKT_I_ADDR_CTXT_L_32IS0 &&
+			   type <= ETM4_PKT_I_ADDR_CTXT_L_64IS1) ||
+			  (type >= ETM4_PKT_I_ADDR_MATCH && type <= ETM4_PKT_I_ADDR_L_64IS1);
+
+	if (opencsd->last_packet == ETM4_PKT_I_EXCEPT)
+		return !is_address && type != ETM4_PKT_I_INCOMPLETE_EOT;
+	if (type == ETM4_PKT_I_TRACE_INFO)
+		return !opencsd->speculates && packet->curr_spec_depth;
+	if (type == ETM4_PKT_I_Q)
+		return !opencsd->has_q_packets;
+	return !opencsd->speculates && type >= ETM4_PKT_I_COMMIT && type <= ETM4_PKT_I_CANCEL_F3;
+}
+
+/* Sees each ETMv4 or ETE packet just before the decoder does. */
+static void watch_packet(const void *data, const ocsd_datapath_op_t operation,
+			 const ocsd_trc_index_t index, const void *packet, const uint32_t size,
+			 const uint8_t *bytes)
+{
+	struct opencsd *opencsd = (struct opencsd *)data;
+	u64 offset = tree_offset_of(&opencsd->tree, index);
+	ocsd_etmv4_i_pkt_type type;
+
+	if (operation != OCSD_OP_DATA)
+		return;
+	type = ((const ocsd_etmv4_i_pkt *)packet)->type;
+	if (is_out_of_place(opencsd, packet)) {
+		emit(emitter_at(opencsd, offset), EVENT_BAD_PACKET, 0, 0);
+		tree_signal(&opencsd->tree, OCSD_OP_RESET);
+		type = ETM4_PKT_I_NOTSYNC;
+	}
+	if (opencsd->emitter.scout && (type == ETM4_PKT_I_TRACE_ON || opencsd->took_exception))
+		change_space(opencsd, emitter_foresee_space(&opencsd->emitter, offset));
+	/* An exception is complete with the address that follows it. */
+	opencsd->took_exception = opencsd->last_packet == ETM4_PKT_I_EXCEPT;
+	opencsd->last_packet = type;
 }
 
 static void flatten(const struct space *space, struct space *flat)
@@ -135,8 +194,7 @@ static ocsd_err_t add_code(struct opencsd *opencsd)
 
 	flatten(&capture->shared, &flat);
 	if (capture->history.processes.count || !flat.mappings.count)
-		return ocsd_dt_add_callback_mem_acc(handle, 0, ~0ULL, OCSD_MEM_SPACE_ANY, read_code,
-						    &opencsd->emitter);
+		return add_reader(opencsd);
 
 	list_for_each(mapping, &flat.mappings) {
 		size_t skip = mapping->address % 2;
@@ -150,17 +208,34 @@ static ocsd_err_t add_code(struct opencsd *opencsd)
 	return error;
 }
 
+static ocsd_err_t hook_up(struct opencsd *opencsd, const struct trace_source *source)
+{
+	const struct tree *tree = &opencsd->tree;
+	ocsd_err_t error = ocsd_dt_set_gen_elem_outfn(tree->handle, take_element, opencsd);
+
+	if (!error && source->protocol < PROTOCOL_ETM3)
+		error = ocsd_dt_attach_packet_callback(tree->handle, tree->channel,
+						       OCSD_C_API_CB_PKT_MON, watch_packet,
+						       opencsd);
+	return error ?: add_code(opencsd);
+}
+
 int opencsd_init(struct opencsd *opencsd, const struct emitter *emitter, u64 from)
 {
 	const struct trace_source *source = emitter->event.context.source;
-	struct tree *tree = &opencsd->tree;
+	/* If 1.3.3 recovers from damage by itself, it goes on to use what it has freed. */
+	int flags = OCSD_CREATE_FLG_FULL_DECODER |
+		    (source->protocol < PROTOCOL_ETM3 ? OCSD_OPFLG_PKTDEC_HALT_BAD_PKTS : 0);
 
 	*opencsd = (struct opencsd){ .emitter = *emitter,
 				     .from = from,
-				     .consumer = emitter->consumer };
-	return tree_create(tree, source, OCSD_CREATE_FLG_FULL_DECODER) ?:
-		       tree_check(tree, source, ocsd_dt_set_gen_elem_outfn(tree->handle, take_element, opencsd)) ?:
-		       tree_check(tree, source, add_code(opencsd));
+				     .consumer = emitter->consumer,
+				     .space = emitter->event.context.space,
+				     .speculates = dialect_of(source).speculates,
+				     .has_q_packets = source_register(source, "TRCCONFIGR", 0) &
+						      CONFIGR_QE };
+	return tree_create(&opencsd->tree, source, flags) ?:
+		       tree_check(&opencsd->tree, source, hook_up(opencsd, source));
 }
 
 /* It reports an overflow or a bad packet only at the next packet, so it gets a harmless one. */

@@ -32,6 +32,12 @@ struct opencsd {
 	/* What comes before this offset has been reported already, and is not again. */
 	u64 from;
 	struct consumer *consumer;
+	/* Where it reads code, which can change before the events say so. */
+	const struct space *space;
+	ocsd_etmv4_i_pkt_type last_packet;
+	bool took_exception;
+	bool speculates;
+	bool has_q_packets;
 };
 
 /* It must then stay where it is. */

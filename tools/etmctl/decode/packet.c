@@ -106,11 +106,15 @@ struct cursor {
 	bool is_malformed;
 };
 
+unsigned int ete_revision(const struct trace_source *source)
+{
+	return FIELD_GET(DEVARCH_REVISION, source_register(source, "TRCDEVARCH", 0));
+}
+
 struct dialect dialect_of(const struct trace_source *source)
 {
 	u64 idr2 = source_register(source, "TRCIDR2", 0);
 	u64 minor = FIELD_GET(IDR1_MINOR, source_register(source, "TRCIDR1", 0));
-	u64 revision = FIELD_GET(DEVARCH_REVISION, source_register(source, "TRCDEVARCH", 0));
 	u64 vmid_size = FIELD_GET(IDR2_VMIDSIZE, idr2);
 	bool is_ete = source->protocol == PROTOCOL_ETE;
 	bool has_wide_vmid = (is_ete || minor >= 1) && (vmid_size == 2 || vmid_size == 4);
@@ -120,7 +124,7 @@ struct dialect dialect_of(const struct trace_source *source)
 		.vmid_size = vmid_size == 1 || has_wide_vmid ? vmid_size : 0,
 		.is_ete = is_ete,
 		.has_ignore = is_ete || minor >= 3,
-		.has_markers = is_ete ? revision >= 1 : minor >= 6,
+		.has_markers = is_ete ? ete_revision(source) >= 1 : minor >= 6,
 		.speculates = source_register(source, "TRCIDR8", 0),
 		.counts_commits = !(source_register(source, "TRCIDR0", 0) & IDR0_COMMOPT),
 		.waits_are_waypoints = (is_ete || minor >= 3) && idr2 & IDR2_WFXMODE,

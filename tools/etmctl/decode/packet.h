@@ -82,6 +82,7 @@ struct parser {
 /* For each header: a bit for each atom, set if taken and oldest lowest, and a 1 above them. */
 extern const u32 atoms_by_header[0x100 - FIRST_ATOM_HEADER];
 
+unsigned int ete_revision(const struct trace_source *source);
 struct dialect dialect_of(const struct trace_source *source);
 /* Takes the packet at the parser's position, which must lie in @piece. */
 void parse_packet(struct parser *parser, const struct dialect *dialect, const struct piece *piece,

@@ -13,8 +13,8 @@ struct draft *draft_create(size_t piece_size);
 bool draft_read(struct draft *draft, struct stream *stream, size_t piece_size);
 /* For any thread. @fresh is a decoder that has seen nothing. */
 void draft_write(struct draft *draft, const struct native *fresh, struct blocks *blocks);
-/* Takes @native through the piece, using as much of what was written as proves right. */
-void draft_use(const struct draft *draft, struct native *native);
+/* Takes @native through the piece. Returns whether what was written was of use. */
+bool draft_use(const struct draft *draft, struct native *native);
 
 /* crew.c: threads that write drafts. The caller counts as one of @jobs. */
 struct crew;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "arch/regs.h"
 #include "opencsd.h"
 
 /* Its bytes come bare, so any valid ID will do. */
@@ -16,35 +17,32 @@ static ocsd_arch_profile_t architecture_of(const struct trace_source *source)
 	return (ocsd_arch_profile_t){ is_v7 ? ARCH_V7 : ARCH_AA64, profiles[core_of(source)] };
 }
 
+/* ETE is ETM version 5 to the same decoder. Under its own name, 1.3.3 will not show its packets. */
+static u32 idr1_of(const struct trace_source *source)
+{
+	if (source->protocol != PROTOCOL_ETE)
+		return source_register(source, "TRCIDR1", 0x4100f403);
+	return FIELD_PREP(IDR1_MAJOR, 5) | FIELD_PREP(IDR1_MINOR, ete_revision(source));
+}
+
 static ocsd_err_t create_decoder(struct tree *tree, const struct trace_source *source, int flags)
 {
 	static const char *const names[] = {
 		[PROTOCOL_ETM4] = OCSD_BUILTIN_DCD_ETMV4I,
-		[PROTOCOL_ETE] = OCSD_BUILTIN_DCD_ETE,
+		[PROTOCOL_ETE] = OCSD_BUILTIN_DCD_ETMV4I,
 		[PROTOCOL_ETM3] = OCSD_BUILTIN_DCD_ETMV3,
 		[PROTOCOL_PTM] = OCSD_BUILTIN_DCD_PTM,
 	};
 	ocsd_arch_profile_t core = architecture_of(source);
 	const ocsd_etmv4_cfg etm4 = {
 		.reg_idr0 = source_register(source, "TRCIDR0", 0),
-		.reg_idr1 = source_register(source, "TRCIDR1", 0x4100f403),
+		.reg_idr1 = idr1_of(source),
 		.reg_idr2 = source_register(source, "TRCIDR2", 0),
 		.reg_idr8 = source_register(source, "TRCIDR8", 0),
 		.reg_configr = source_register(source, "TRCCONFIGR", 0),
 		.reg_traceidr = TRACE_ID,
 		.arch_ver = core.arch,
 		.core_prof = core.profile,
-	};
-	const ocsd_ete_cfg ete = {
-		etm4.reg_idr0,
-		etm4.reg_idr1,
-		etm4.reg_idr2,
-		etm4.reg_idr8,
-		source_register(source, "TRCDEVARCH", 0x47705a13),
-		etm4.reg_configr,
-		etm4.reg_traceidr,
-		core.arch,
-		core.profile,
 	};
 	const ocsd_etmv3_cfg etm3 = {
 		source_register(source, "ETMIDR", 0),
@@ -59,7 +57,7 @@ static ocsd_err_t create_decoder(struct tree *tree, const struct trace_source *s
 		etm3.reg_trc_id, core.arch,	core.profile,
 	};
 	const void *configs[] = { [PROTOCOL_ETM4] = &etm4,
-				  [PROTOCOL_ETE] = &ete,
+				  [PROTOCOL_ETE] = &etm4,
 				  [PROTOCOL_ETM3] = &etm3,
 				  [PROTOCOL_PTM] = &ptm };
 
