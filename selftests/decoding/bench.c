@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/* bench CAPTURES SILICON: each figure beside its baseline. Documentation/decoder.rst has the method. */
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "capture/capture.h"
+#include "lib/shell.h"
+
+/* A command is repeated until it has had this long, and its best time counts. */
+#define ENOUGH_SECONDS 4
+#define MAX_RUNS       25
+
+struct cost {
+	double seconds;
+	double megabytes;
+};
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / NS_PER_SECOND;
+}
+
+/* No shell is in between, so that only the command is timed. */
+static struct cost run_once(const char *command)
+{
+	struct strings words = split(command, " ");
+	struct rusage usage;
+	double began;
+	int status;
+	pid_t child;
+
+	list_append(&words, NULL);
+	unlink("output");
+	fflush(stdout);
+	began = now();
+	child = fork();
+	if (child == 0) {
+		if (freopen("output", "w", stdout) && freopen("errors", "w", stderr))
+			execvp(words.at[0], (char *const *)words.at);
+		_exit(127);
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+		fail_case("'%s' failed: %s", command, sh("tail -n 3 errors"));
+	return (struct cost){ now() - began, (double)usage.ru_maxrss * 1024 / 1e6 };
+}
+
+static struct cost cost_of(const char *command, const char *dir)
+{
+	struct cost best = {};
+	double spent = 0;
+
+	for (int runs = 0; runs < MAX_RUNS && spent < ENOUGH_SECONDS; runs++) {
+		struct cost cost = run_once(format("%s %s", command, dir));
+
+		spent += cost.seconds;
+		if (!runs || cost.seconds < best.seconds)
+			best = cost;
+	}
+	return best;
+}
+
+static void print_row(const char *what, const char *against, double ours, double baseline,
+		      const char *target)
+{
+	printf("%-28s %-20s %8.3f %9.3f %6.1fx  %s\n", what, against, ours, baseline,
+	       baseline / ours, target);
+}
+
+static double compare_summary(const char *name, const char *dir)
+{
+	double ours = cost_of("etmctl decode --jobs 1 --decoder native", dir).seconds;
+	const char *summary = sh("cat output");
+	double baseline = cost_of("etmctl decode --jobs 1 --decoder opencsd", dir).seconds;
+
+	if (!same(summary, sh("cat output")))
+		fail_case("the decoders disagree on %s", dir);
+	print_row(format("summary, %s", name), "--decoder opencsd", ours, baseline, "20x");
+	return ours;
+}
+
+static void compare_ranges(const char *name, const char *dir)
+{
+	double ours = cost_of("etmctl decode --format ranges", dir).seconds;
+	u64 ranges = number_after(sh("wc -l < output"), "");
+	double baseline = cost_of("trc_pkt_lister -decode_only -logstdout -ss_dir", dir).seconds;
+
+	if (ranges != number_after(sh("grep -c _INSTR_RANGE output"), ""))
+		fail_case("trc_pkt_lister finds other ranges in %s", dir);
+	print_row(format("ranges, %s", name), "trc_pkt_lister", ours, baseline, "100x");
+}
+
+static void compare_calls(const char *captures)
+{
+	double ours = cost_of("etmctl decode --format calls", format("%s/small", captures)).seconds;
+	double baseline =
+		cost_of(format("perf script --call-trace --symfs %s/root --force -i", captures),
+			format("%s/perf.data", captures))
+			.seconds;
+
+	print_row("calls, churn 20", "perf script", ours, baseline, "20x");
+}
+
+static struct capture *open_capture(const char *dir)
+{
+	struct capture *capture = alloc(sizeof(*capture));
+
+	if (capture_read(dir, capture))
+		fail_case("%s", error_text());
+	return capture;
+}
+
+/*
+ * The first 1/@parts of @large's trace, as a bare snapshot. Its code is then in
+ * one address space, so that libopencsd can be given buffers.
+ */
+static const char *part_of(const char *large, unsigned int parts)
+{
+	const struct trace_buffer *buffer = open_capture(large)->sources.at[0].buffer;
+	const char *dir = format("part%u", parts);
+
+	sh("mkdir %s; cd %s; cp -r %s/*.ini %s/files .; rm " EXTRAS_FILE "; sed -i s/" PROCESS_DUMP
+	   "/dump_/ cpu*.ini;"
+	   "head -c %zu %s/%s.bin > %s.bin",
+	   dir, dir, large, large, buffer->bytes.size / parts / FRAME_SIZE * FRAME_SIZE, large,
+	   buffer->name, buffer->name);
+	return dir;
+}
+
+static void measure_scaling(const char *large)
+{
+	double input = (double)open_capture(large)->sources.at[0].buffer->bytes.size / 1e6;
+	const char *whole = part_of(large, 1);
+	double tenth = compare_summary("a tenth of large", part_of(large, 10));
+	struct cost one = cost_of("etmctl decode --jobs 1", whole);
+	struct cost two = cost_of("etmctl decode --jobs 2", whole);
+
+	print_row("summary, large, two threads", "one thread", two.seconds, one.seconds, "1.6x");
+	printf("\nlarge is %.0f MB, at %.0f MB a second on one thread.\n", input,
+	       input / one.seconds);
+	printf("Ten times the trace takes %.1f times as long (target: at most 11).\n",
+	       one.seconds / tenth);
+	printf("Memory beside the mapped input: %.0f MB on one thread, %.0f MB on two (target: under 256).\n",
+	       one.megabytes - input, two.megabytes - input);
+}
+
+int main(int argc, char **argv)
+{
+	const char *large;
+
+	if (argc != 3)
+		fail_case("run this through selftests/bench/decoding");
+	large = format("%s/large", argv[1]);
+
+	printf("%-28s %-20s %8s %9s %7s  %s\n", "Decoding, in seconds", "against", "ours",
+	       "baseline", "faster", "target");
+	if (access(argv[2], F_OK)) {
+		printf("(%s is missing, and is left out)\n", argv[2]);
+	} else {
+		sh("ln -s '%s' silicon", argv[2]);
+		compare_summary("silicon", "silicon");
+		compare_ranges("silicon", "silicon");
+	}
+	compare_ranges("a hundredth of large", part_of(large, 100));
+	compare_calls(argv[1]);
+	measure_scaling(large);
+	return 0;
+}

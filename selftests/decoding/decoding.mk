@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# For programs that call the decoder themselves.
+
+DECODING_TESTS := $(addprefix $(O)/selftests/host/,decoders_test events_test)
+DECODING_BENCH := $(O)/selftests/decoding/bench
+
+# An archive, so that each program takes only what it uses.
+$(O)/decoding.a: $(filter-out %/main.o,$(ETMCTL_OBJECTS)) \
+	$(call objects_in,$(addprefix selftests/decoding/,writer.c fake.c walk.c) selftests/lib/shell.c)
+	@rm -f $@
+	@$(AR) rcT $@ $^
+
+$(DECODING_TESTS): $(O)/decoding.a
+$(DECODING_TESTS): private LDFLAGS += -Wl,--no-as-needed $(ETMCTL_LIBS)
+
+$(DECODING_BENCH): $(O)/obj/selftests/decoding/bench.o $(O)/decoding.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ETMCTL_LIBS)
+
+$(O)/selftests/workloads/churn: WORKLOAD_FLAGS += -static

@@ -1,0 +1,399 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Our decoder against libopencsd, against what really ran, and against itself on more threads. */
+#include <sys/mman.h>
+
+#include "decode/opencsd.h"
+#include "decode/split.h"
+#include "decoding/fake.h"
+#include "lib/host-test.h"
+#include "lib/shared-captures.h"
+
+#define IDS	   (CONFIGR_CID | CONFIGR_VMID)
+#define EVERYTHING (IDS | CONFIGR_TS | CONFIGR_CCI | CONFIGR_RS)
+#define KiB	   1024UL
+
+#define EXPECT_SAME_EVENTS(a, b, ...)                  \
+	do {                                           \
+		struct digest left = (a), right = (b); \
+		EXPECT_EQ(left.count, right.count)     \
+		TH_LOG(__VA_ARGS__);                   \
+		EXPECT_EQ(left.of_all, right.of_all)   \
+		TH_LOG(__VA_ARGS__);                   \
+	} while (0)
+
+static struct decode_job *job_in(const char *dir)
+{
+	struct capture *capture = alloc(sizeof(*capture));
+
+	if (capture_read(dir, capture))
+		fail_case("%s", error_text());
+	return job_for(capture);
+}
+
+static struct decode_job *job_of(struct bytes bytes, enum protocol protocol, u64 config)
+{
+	struct capture *capture = alloc(sizeof(*capture));
+
+	walk_add_code(capture);
+	fake_source(capture, protocol, config, fake_buffer(bytes, false));
+	return job_for(capture);
+}
+
+static u64 total(const struct decode_job *job, enum event_type type)
+{
+	u64 count = 0;
+
+	list_for_each(census, &job->sources)
+		count += census->count[type];
+	return count;
+}
+
+CASE(the_decoders_agree_on_every_shared_capture)
+{
+	struct strings folders;
+	int ours = 0;
+
+	NEEDS_CAPTURES();
+	folders = split(sh("dirname " CAPTURES "/*/snapshot.ini"), "\n");
+	list_for_each(folder, &folders) {
+		struct decode_job *job = job_in(*folder);
+
+		if (native_obstacle(job->capture->sources.at))
+			continue;
+		ours++;
+		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1),
+				   digest_of(job, DECODER_NATIVE, 2), "%s", *folder);
+	}
+	EXPECT_LE(11, ours);
+}
+
+CASE(the_decoders_agree_on_each_feature_from_the_board)
+{
+	static const struct {
+		const char *name, *options;
+		enum event_type shows;
+	} runs[] = {
+		{ "processes", "--user -- sh -c 'churn 1 | cat'", EVENT_TIMESTAMP },
+		{ "stack", "--return-stack --cycles -- workload naps 3", EVENT_CYCLES },
+		{ "broadcast",
+		  "--user --branch-broadcast --vmid --sync 256 --event fib -- workload fib 12",
+		  EVENT_UNIT },
+		{ "overflow",
+		  "--user -C 0 --no-timestamps -- sh -c 'vboard-set 0 overflow 9; workload fib 5'",
+		  EVENT_OVERFLOW },
+	};
+	const char *script = "PATH=$PATH:/usr/libexec/etmctl; cd /tmp";
+
+	for (size_t i = 0; i < ARRAY_SIZE(runs); i++)
+		script = format("%s; etmctl record -o %s %s; cp -r %s /mnt", script, runs[i].name,
+				runs[i].options, runs[i].name);
+	write_file("script", script);
+	sh("$TOP/tools/vboard/run --timeout 280 --share . -- sh -e /mnt/script");
+
+	for (size_t i = 0; i < ARRAY_SIZE(runs); i++) {
+		struct decode_job *job = job_in(runs[i].name);
+
+		job->wants_times = true;
+		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1),
+				   digest_of(job, DECODER_NATIVE, 2), "%s", runs[i].name);
+		EXPECT_LT(1000, total(job, EVENT_RANGE));
+		EXPECT_LT(0, total(job, EVENT_EXCEPTION));
+		EXPECT_LT(0, total(job, runs[i].shows))
+		TH_LOG("%s", runs[i].name);
+		EXPECT_EQ(0, total(job, EVENT_BAD_PACKET));
+	}
+}
+
+CASE(both_follow_generated_runs_with_every_mix_of_features)
+{
+	static const u64 features[] = { CONFIGR_TS, CONFIGR_CCI, CONFIGR_RS, CONFIGR_BB };
+
+	for (unsigned int seed = 0; seed < 2 * BIT(ARRAY_SIZE(features)); seed++) {
+		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4, IDS,
+					  40 * KiB, 256 << seed % 5 };
+		struct decode_job *job;
+		struct digest ours;
+		u64 ranges = 0;
+
+		for (size_t i = 0; i < ARRAY_SIZE(features); i++)
+			plan.config |= seed / 2 & BIT(i) ? features[i] : 0;
+		job = job_of(walk(&plan, &ranges), plan.protocol, plan.config);
+		ours = digest_of(job, DECODER_NATIVE, 1);
+		EXPECT_EQ(ranges, ours.of_ranges)
+		TH_LOG("seed %u", seed);
+		EXPECT_LT(0, total(job, EVENT_OVERFLOW));
+		EXPECT_LT(0, total(job, EVENT_NO_CODE));
+		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1), ours, "seed %u", seed);
+	}
+}
+
+CASE(sources_that_share_a_buffer_come_out_whole)
+{
+	struct capture capture = {};
+	struct trace_buffer *buffer;
+	struct bytes streams[3];
+	u64 ranges = 0;
+
+	walk_add_code(&capture);
+	for (unsigned int i = 0; i < ARRAY_SIZE(streams); i++)
+		streams[i] =
+			walk(&(struct walk_plan){ i, PROTOCOL_ETM4, EVERYTHING, 150 * KiB, 4096 },
+			     &ranges);
+	buffer = fake_buffer(in_frames(streams, ARRAY_SIZE(streams), 1), true);
+	for (size_t i = 0; i < ARRAY_SIZE(streams); i++)
+		fake_source(&capture, PROTOCOL_ETM4, EVERYTHING, buffer);
+	EXPECT_EQ(ranges, digest_of(job_for(&capture), DECODER_NATIVE, 3).of_ranges);
+}
+
+static struct bytes damaged(struct bytes bytes, unsigned int seed, unsigned int places)
+{
+	u8 *data = memcpy(alloc(bytes.size), bytes.data, bytes.size);
+
+	while (places--)
+		data[seeded(&seed, bytes.size)] = seeded(&seed, 256);
+	return (struct bytes){ data, bytes.size };
+}
+
+/* Sync points are from 256 bytes apart to further than a thread's share. */
+CASE(more_threads_give_the_same_events)
+{
+	for (unsigned int seed = 0; seed < 6; seed++) {
+		struct walk_plan plan = { seed, PROTOCOL_ETM4, EVERYTHING, 600 * KiB,
+					  256 << 2 * seed };
+		u64 ranges = 0;
+		struct bytes trace = walk(&plan, &ranges);
+		struct decode_job *job = job_of(seed % 2 ? damaged(trace, seed, 20) : trace,
+						plan.protocol, plan.config);
+
+		EXPECT_SAME_EVENTS(digest_of(job, DECODER_AUTO, 1),
+				   digest_of(job, DECODER_AUTO, 2 + seed), "seed %u", seed);
+	}
+}
+
+/* Which drafts get written depends on the scheduler, so this writes them all. */
+static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
+{
+	struct native *native = alloc(sizeof(*native)), fresh;
+	const struct trace_source *source = job->capture->sources.at;
+	struct draft *draft = draft_create(64 * KiB);
+	struct emitter emitter;
+	struct digest digest;
+	struct stream stream;
+
+	digest_init(&digest);
+	emitter_init(&emitter, job->capture, source, &digest.consumer);
+	native_init(native, &emitter, blocks_create(1024 * KiB));
+	fresh = *native;
+	stream_open(&stream, source->buffer, 0);
+	while (draft_read(draft, &stream, 64 * KiB)) {
+		draft_write(draft, &fresh, native->blocks);
+		*redone += !draft_use(draft, native);
+	}
+	return digest;
+}
+
+CASE(a_draft_is_used_only_if_it_began_in_the_right_state)
+{
+	static const u32 loop[] = { B_NE(0), B_NE(-1) };
+	struct walk_plan plan = { 1, PROTOCOL_ETM4, EVERYTHING, 300 * KiB, 4096 };
+	struct capture capture = {};
+	struct writer writer = {};
+	struct decode_job *job;
+	u64 ranges = 0, redone = 0;
+
+	job = job_of(walk(&plan, &ranges), plan.protocol, plan.config);
+	EXPECT_SAME_EVENTS(digest_of(job, DECODER_NATIVE, 1), digest_by_drafts(job, &redone),
+			   "walk");
+	EXPECT_GE(1, redone);
+
+	/* It has more events than a draft can hold, and sync points that no context follows. */
+	for (int i = 0; i < 40; i++) {
+		send_sync(&writer);
+		if (i < 20)
+			send_context(&writer, 0x1000, 0, 1);
+		for (int j = 0; j < 4096; j++)
+			send_bytes(&writer, 0xd4);
+	}
+	space_add_program(&capture.shared, fake_program(0x1000, loop, ARRAY_SIZE(loop)), 0);
+	fake_source(&capture, PROTOCOL_ETM4, IDS, fake_buffer(writer_bytes(&writer), false));
+	job = job_for(&capture);
+	redone = 0;
+	EXPECT_SAME_EVENTS(digest_of(job, DECODER_NATIVE, 1), digest_by_drafts(job, &redone),
+			   "loop");
+	EXPECT_EQ(40 * 4096 * 24, total(job, EVENT_RANGE));
+	EXPECT_EQ(1, redone);
+}
+
+struct tail {
+	struct consumer consumer;
+	u64 ranges;
+};
+
+#define TAIL_MARK 0x5a5a5a5a
+
+/* Starts afresh at the timestamp TAIL_MARK. */
+static int take_tail(struct consumer *self, const struct event *event)
+{
+	struct tail *tail = (struct tail *)self;
+
+	if (event->type == EVENT_TIMESTAMP && event->value == TAIL_MARK)
+		tail->ranges = 0;
+	if (event->type == EVENT_RANGE)
+		digest_range(&tail->ranges, event->start, event->end, event->ending);
+	return 0;
+}
+
+CASE(after_any_damage_what_follows_a_sync_point_is_right)
+{
+	u64 bad_packets = 0;
+
+	for (unsigned int seed = 0; seed < 60; seed++) {
+		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4, EVERYTHING,
+					  6 * KiB, 512 };
+		struct bytes before = damaged(walk(&plan, &(u64){ 0 }), seed, 1 + seed), after;
+		size_t skip = seeded(&plan.seed, 100), cut = seeded(&plan.seed, 100);
+		struct writer writer = {};
+		struct decode_job *job;
+		u64 ranges = 0;
+
+		after = walk(&plan, &ranges);
+		send_raw(&writer, before.data + skip, before.size - skip - cut);
+		for (int i = 0; i < 3; i++) {
+			send_sync(&writer);
+			send_overflow(&writer);
+		}
+		send_sync(&writer);
+		send_timestamp(&writer, TAIL_MARK);
+		send_raw(&writer, after.data, after.size);
+
+		job = job_of(writer_bytes(&writer), plan.protocol, plan.config);
+		for (job->decoder = DECODER_AUTO; job->decoder <= DECODER_OPENCSD;
+		     job->decoder += 2) {
+			struct tail tail = { { take_tail } };
+
+			ASSERT_EQ(0, decode(job, &tail.consumer));
+			EXPECT_EQ(ranges, tail.ranges)
+			TH_LOG("seed %u, decoder %d", seed, job->decoder);
+			bad_packets += total(job, EVENT_BAD_PACKET);
+		}
+	}
+	EXPECT_LT(200, bad_packets);
+}
+
+CASE(trace_cut_at_any_byte_decodes_alike_and_is_not_called_bad)
+{
+	struct walk_plan plan = { 3, PROTOCOL_ETM4, EVERYTHING, 300, 256 };
+	struct bytes trace = walk(&plan, &(u64){ 0 });
+
+	for (size_t size = 0; size <= trace.size; size++) {
+		struct decode_job *job = job_of((struct bytes){ trace.data, size }, plan.protocol,
+						plan.config);
+		struct digest ours = digest_of(job, DECODER_NATIVE, 1);
+
+		EXPECT_EQ(0, total(job, EVENT_BAD_PACKET));
+		EXPECT_EQ(digest_of(job, DECODER_OPENCSD, 1).of_ranges, ours.of_ranges)
+		TH_LOG("%zu bytes", size);
+	}
+}
+
+CASE(libopencsd_takes_over_at_aarch32_code)
+{
+	/* In A32: nop; bne to it. */
+	static const u32 a32[] = { 0xe320f000, 0x1afffffd };
+	struct walk_plan plan = { 1, PROTOCOL_ETM4, IDS | CONFIGR_TS, 300 * KiB, 4096 };
+	struct bytes a64 = walk(&plan, &(u64){ 0 });
+	struct capture capture = {};
+	struct writer writer = {};
+	struct decode_job *job;
+	struct digest digest;
+	u64 instructions;
+
+	walk_add_code(&capture);
+	space_add_program(&capture.shared, fake_program(0x10000, a32, ARRAY_SIZE(a32)), 0);
+	send_raw(&writer, a64.data, a64.size);
+	send_bytes(&writer, 0x04, 0x02, 0x01, 0x85, 0, 0, 1, 0, 0, 0, 0, 0, 0x20);
+	send_atoms(&writer, "EEN");
+	send_raw(&writer, a64.data, a64.size);
+	fake_source(&capture, plan.protocol, plan.config,
+		    fake_buffer(writer_bytes(&writer), false));
+
+	job = job_of(a64, plan.protocol, plan.config);
+	digest_of(job, DECODER_NATIVE, 1);
+	instructions = job->sources.at[0].instructions;
+	job = job_for(&capture);
+	digest = digest_of(job, DECODER_OPENCSD, 1);
+	EXPECT_SAME_EVENTS(digest, digest_of(job, DECODER_AUTO, 1), "one thread");
+	EXPECT_SAME_EVENTS(digest, digest_of(job, DECODER_AUTO, 2), "two threads");
+	EXPECT_EQ(2 * instructions + 6, job->sources.at[0].instructions);
+
+	job->decoder = DECODER_NATIVE;
+	EXPECT_EQ(FAILED, decode(job, &digest.consumer));
+	EXPECT_HAS(error_text(), "has AArch32 code, which only libopencsd decodes");
+}
+
+/* libopencsd 1.3.3 gets these wrong, so they are held against the architecture alone. */
+CASE(newer_branches_and_returns_before_a_source_address_are_followed)
+{
+	/* bl +3; bc.ne +3; nop; retaasppc; cbgt +2; nop; ret */
+	static const u32 code[] = { 0x94000003, 0x54000071, NOP, 0x5500001f, 0x74000040, NOP, RET };
+	struct capture capture = {};
+	struct writer writer = {};
+	u64 ranges = 0;
+
+	send_sync(&writer);
+	send_context(&writer, 0x1000, 0, 1);
+	send_atoms(&writer, "EE");
+	send_source_address(&writer, 0x1004);
+	send_atoms(&writer, "EE");
+	digest_range(&ranges, 0x1000, 0x1004, CALLS);
+	digest_range(&ranges, 0x100c, 0x1010, RETURNS);
+	digest_range(&ranges, 0x1004, 0x1008, JUMPS);
+	digest_range(&ranges, 0x1010, 0x1014, JUMPS);
+	digest_range(&ranges, 0x1018, 0x101c, RETURNS);
+	space_add_program(&capture.shared, fake_program(0x1000, code, ARRAY_SIZE(code)), 0);
+	fake_source(&capture, PROTOCOL_ETE, IDS | CONFIGR_RS,
+		    fake_buffer(writer_bytes(&writer), false));
+	EXPECT_EQ(ranges, digest_of(job_for(&capture), DECODER_NATIVE, 1).of_ranges);
+}
+
+/* @size bytes with no sync point, which take little memory, and then @trace. */
+static struct bytes after_filler(size_t size, struct bytes trace)
+{
+	const size_t tile = 2048 * KiB;
+	u8 *all = mmap(NULL, size + tile, PROT_READ | PROT_WRITE,
+		       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	int fd __close_fd = memfd_create("filler", 0);
+
+	if (all == MAP_FAILED || write(fd, memset(all, 0xff, tile), tile) != tile)
+		fail_case("cannot map the filler: %m");
+	for (size_t at = 0; at < size; at += tile)
+		if (mmap(all + at, tile, PROT_READ, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
+			fail_case("cannot map the filler: %m");
+	memcpy(all + size, trace.data, trace.size);
+	return (struct bytes){ all, size + trace.size };
+}
+
+CASE(a_stream_can_be_longer_than_4_gib)
+{
+	struct walk_plan plan = { 1, PROTOCOL_ETM4, EVERYTHING, 200 * KiB, 4096 };
+	u64 ranges = 0;
+	struct bytes trace = walk(&plan, &ranges);
+	struct decode_job *job = job_of(after_filler(BIT(32), trace), plan.protocol, plan.config);
+	struct piece piece = { (u8 *)trace.data, trace.size, trace.size, BIT(32) - 1000, true };
+	struct emitter emitter;
+	struct opencsd opencsd;
+	struct digest digest;
+
+	EXPECT_EQ(ranges, digest_of(job, DECODER_NATIVE, 1).of_ranges);
+	EXPECT_EQ(BIT(32) + trace.size, job->sources.at[0].bytes);
+
+	/* libopencsd would take minutes to get there. Its index wraps within this piece. */
+	digest_init(&digest);
+	emitter_init(&emitter, job->capture, job->capture->sources.at, &digest.consumer);
+	ASSERT_EQ(0, opencsd_init(&opencsd, &emitter, piece.offset) ?:
+			     opencsd_decode(&opencsd, &piece));
+	tree_destroy(&opencsd.tree);
+	EXPECT_EQ(ranges, digest.of_ranges);
+}
+
+TEST_HARNESS_MAIN
