@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	fuzz((struct bytes){ data, size });
+	alloc_release();
+	return 0;
+}
+
+void save(const char *name, struct bytes bytes)
+{
+	int fd __close_fd = open(name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+
+	must(fd >= 0 && write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size);
+}
+
+/* Inputs name files, and must not get to open this machine's. */
+static int check_name(const char *path)
+{
+	return *path == '/' || strstr(path, "..") ? fail("cannot read %s", path) : 0;
+}
+
+int __real_read_ini(const char *path, ini_fn *handler, void *context);
+
+int __wrap_read_ini(const char *path, ini_fn *handler, void *context)
+{
+	return check_name(path) ?: __real_read_ini(path, handler, context);
+}
+
+/* On the heap, so that it is released, and a read past its end is caught. */
+int __wrap_map_file(const char *path, struct bytes *bytes)
+{
+	int fd __close_fd = check_name(path) ? -1 : open(path, O_RDONLY);
+	struct stat status;
+	u8 *data;
+
+	*bytes = (struct bytes){};
+	if (fd < 0 || fstat(fd, &status) || !S_ISREG(status.st_mode))
+		return fail("cannot read %s", path);
+	data = alloc(status.st_size);
+	must(read(fd, data, status.st_size) == status.st_size);
+	*bytes = (struct bytes){ status.st_size ? data : NULL, status.st_size };
+	return 0;
+}
+
+static void use_space(const struct space *space)
+{
+	for (; space; space = space->below) {
+		list_for_each(mapping, &space->mappings) {
+			struct bytes code = space_code_at(space, mapping->address);
+			const struct symbol *function =
+				space_place_of(space, mapping->address).function;
+
+			must(code.size && code.data[code.size - 1] ==
+						  mapping->bytes.data[mapping->bytes.size - 1]);
+			if (function)
+				escape(function->name, "");
+		}
+	}
+}
+
+void use_capture(struct capture *capture)
+{
+	use_space(capture_space(capture, NO_THREAD, 0));
+	list_for_each(deed, &capture->history.deeds)
+		use_space(capture_space(capture, deed->tid, deed->time));
+	list_for_each(source, &capture->sources) {
+		source_title(source);
+		buffer_has_wrapped(source->buffer);
+	}
+	if (capture->clock.rate)
+		clock_time(&capture->clock, 0);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef SELFTESTS_FUZZ_PLAN_H
+#define SELFTESTS_FUZZ_PLAN_H
+
+#include "config/compile.h"
+#include "config/explain.h"
+#include "image/locate.h"
+
+/* As `etmctl set --dry-run` would, for the ELF file called "program". */
+static inline void plan(struct request *request)
+{
+	struct scope scope = { .elsewhere = true };
+	struct etmx_image image;
+	struct etmx_caps caps;
+
+	if (program_open("program", &scope.program) || core_caps("a53", &caps))
+		abort();
+	space_add_program(&scope.space, scope.program, 0);
+	etmx_default_image(&caps, &image);
+	if (locate(request, &scope) || compile(request, &caps, 0, &image))
+		return;
+	explain(&caps, &image);
+	why_silent(&caps, &image, true);
+}
+
+#endif
