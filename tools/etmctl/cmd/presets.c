@@ -9,7 +9,6 @@ static int run(struct arguments *arguments)
 
 	list_for_each(name, &names) {
 		struct request none = {}, request;
-		struct strings words = {};
 		struct preset preset;
 
 		if (preset_load(*name, &preset)) {
@@ -18,10 +17,9 @@ static int run(struct arguments *arguments)
 			continue;
 		}
 		request = request_over(&none, &preset.request);
-		list_for_each(setting, &request)
-			list_append(&words, setting_words(setting));
 		puts(escape(format("%-10s %s", *name, preset.description), ""));
-		puts(escape(format("%10s %s (%s)", "", join(&words, " ", " "), preset.origin), ""));
+		puts(escape(format("%10s %s (%s)", "", request_words(&request), preset.origin),
+			    ""));
 	}
 	return broken ? fail("%u could not be read; mend or remove them", broken) : 0;
 }

@@ -17,21 +17,18 @@ struct account {
 
 static int give_account(const struct unit *unit, struct account *account)
 {
-	struct strings words = {};
+	const char *unusable = why_unusable(unit);
 	struct request request;
 
 	account->unit = unit;
 	if (unit_read_image(unit, &account->image))
 		return fail_on(unit, FAILED);
 	request = recall_request(unit, &account->image);
-	list_for_each(setting, &request)
-		list_append(&words, setting_words(setting));
-
-	account->words = escape(join(&words, " ", " "), "");
+	account->words = escape(request_words(&request), "");
 	account->sentences = explain(&unit->caps, &account->image);
 	account->warnings = why_silent(&unit->caps, &account->image, unit->ours);
-	if (why_unusable(unit))
-		list_append(&account->warnings, why_unusable(unit));
+	if (unusable)
+		list_append(&account->warnings, unusable);
 	account->pending = attr_number_or(unit->dir, "pending", 0);
 	return 0;
 }

@@ -71,6 +71,7 @@ static int run(struct arguments *arguments)
 	board_link(&board);
 	if (session_find(&board, &session))
 		return FAILED;
+	session_add_ended(&board, &session);
 	if (dir && !session.count)
 		return fail("nothing is tracing; run 'etmctl start' first");
 

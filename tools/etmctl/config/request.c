@@ -185,3 +185,12 @@ const char *setting_words(const struct setting *setting)
 
 	return setting->text ? format("--%s %s", name, setting->text) : format("--%s", name);
 }
+
+const char *request_words(const struct request *request)
+{
+	struct strings words = {};
+
+	list_for_each(setting, request)
+		list_append(&words, setting_words(setting));
+	return join(&words, " ", " ");
+}

@@ -116,6 +116,7 @@ bool request_has_filters(const struct request *request);
 bool request_is_stateful(const struct request *request);
 /* As in "--range main". */
 const char *setting_words(const struct setting *setting);
+const char *request_words(const struct request *request);
 
 /* The first setting of option @id after @previous, which may be NULL. */
 struct setting *request_next(const struct request *request, enum option_id id,

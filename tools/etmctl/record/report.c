@@ -37,7 +37,7 @@ static void report_freeze(const struct freeze *freeze, bool found)
 
 static const char *why_empty(const struct session *session, const struct capture *capture)
 {
-	struct strings words = {};
+	struct request filters = {};
 
 	list_for_each(cpu, session) {
 		struct strings reasons = why_silent(&cpu->unit->caps, &cpu->image, cpu->unit->ours);
@@ -51,10 +51,10 @@ static const char *why_empty(const struct session *session, const struct capture
 	}
 	list_for_each(setting, &session->at[0].words)
 		if (setting->id >= OPT_USER)
-			list_append(&words, setting_words(setting));
-	if (words.count)
+			list_append(&filters, *setting);
+	if (filters.count)
 		return format("nothing that ran on the traced CPUs passed '%s'; loosen that",
-			      join(&words, " ", " "));
+			      request_words(&filters));
 	return "nothing that passes the filters ran on the traced CPUs; 'etmctl show' explains them";
 }
 

@@ -134,15 +134,15 @@ int session_start(struct session *session, const struct sink_choice *choice, boo
 	return 0;
 }
 
-static const char *counts_path(const struct traced_cpu *cpu)
+static const char *counts_path(const struct unit *unit)
 {
-	return run_path(format("counts%u", cpu->unit->cpu));
+	return run_path(format("counts%u", unit->cpu));
 }
 
 void session_remember(const struct session *session)
 {
 	list_for_each(cpu, session) {
-		FILE *file __close_file = fopen(counts_path(cpu), "we");
+		FILE *file __close_file = fopen(counts_path(cpu->unit), "we");
 
 		if (file)
 			fprintf(file, "restores=%llu\npower_losses=%llu\n", cpu->restores,
@@ -153,7 +153,7 @@ void session_remember(const struct session *session)
 void session_forget(const struct session *session)
 {
 	list_for_each(cpu, session)
-		unlink(counts_path(cpu));
+		unlink(counts_path(cpu->unit));
 }
 
 static int take_count(void *context, const char *section, const char *key, const char *value)
@@ -165,26 +165,44 @@ static int take_count(void *context, const char *section, const char *key, const
 			    same(key, "restores") ? &cpu->restores : &cpu->power_losses);
 }
 
+static int add_found(struct session *session, struct unit *unit)
+{
+	struct traced_cpu *cpu;
+
+	if (unit_identify(unit))
+		return fail_on(unit, FAILED);
+	cpu = list_add(session);
+	cpu->unit = unit;
+	cpu->sink = node_running_sink(unit->node);
+	/* A run that was started by hand counts from when the driver was loaded. */
+	if (read_ini(counts_path(unit), take_count, cpu)) {
+		cpu->restores = 0;
+		cpu->power_losses = 0;
+	}
+	return 0;
+}
+
 int session_find(const struct board *board, struct session *session)
 {
 	*session = (struct session){};
-	list_for_each(unit, &board->units) {
-		struct traced_cpu *cpu;
-
-		if (!unit_is_tracing(*unit))
-			continue;
-		if (unit_identify(*unit))
-			return fail_on(*unit, FAILED);
-		cpu = list_add(session);
-		cpu->unit = *unit;
-		cpu->sink = node_running_sink((*unit)->node);
-		/* A run that was started by hand counts from when the driver was loaded. */
-		if (read_ini(counts_path(cpu), take_count, cpu)) {
-			cpu->restores = 0;
-			cpu->power_losses = 0;
-		}
-	}
+	list_for_each(unit, &board->units)
+		if (unit_is_tracing(*unit) && add_found(session, *unit))
+			return FAILED;
 	return 0;
+}
+
+void session_add_ended(const struct board *board, struct session *session)
+{
+	list_for_each(unit, &board->units) {
+		if (unit_is_tracing(*unit) || access(counts_path(*unit), F_OK) ||
+		    !node_running_sink((*unit)->node))
+			continue;
+		if (add_found(session, *unit))
+			note("%s", error_text());
+		else
+			note("CPU %u: its run had already ended; some kernels end it when the CPU goes offline",
+			     (*unit)->cpu);
+	}
 }
 
 u64 power_downs_survived(const struct traced_cpu *cpu)

@@ -68,6 +68,8 @@ int session_start(struct session *session, const struct sink_choice *choice, boo
 		  struct change *change);
 /* The run that is in progress, whoever started it. It may be empty. */
 int session_find(const struct board *board, struct session *session);
+/* Adds the runs that we started and did not stop, whose trace is still in the sink. */
+void session_add_ended(const struct board *board, struct session *session);
 void session_stop(const struct session *session);
 void session_close(const struct session *session);
 /* In bytes; 0 for a sink that writes to memory. */
