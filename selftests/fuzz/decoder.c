@@ -9,7 +9,8 @@ enum {
 	RETURN_STACK = BIT(1),
 	HAS_CLOCK = BIT(2),
 	TRIMS = BIT(3),
-	MERGES = BIT(4)
+	MERGES = BIT(4),
+	TALLIES = BIT(5),
 };
 
 #define SMALL_PIECE 300
@@ -25,7 +26,7 @@ static u64 digest_in_pieces(const struct capture *capture, bool drafts)
 
 	digest_init(&digest);
 	emitter_init(&emitter, capture, source, &digest.consumer);
-	native_init(native, &emitter, blocks_create(0));
+	native_init(native, &emitter, blocks_create(0), false);
 	*fresh = *native;
 	stream_open(&stream, source->buffer, 0);
 	while (!native_has_stopped(native) && draft_read(draft, &stream, SMALL_PIECE)) {
@@ -76,7 +77,8 @@ void fuzz(struct bytes input)
 	job = job_for(&capture);
 	job->threads = capture.threads;
 	job->decoder = DECODER_NATIVE;
-	job->in_time_order = true;
+	job->takes_tallies = choices & TALLIES;
+	job->in_time_order = !job->takes_tallies;
 	digest_init(&digest);
 	if (!decode(job, &digest.consumer))
 		decode_losses(job);

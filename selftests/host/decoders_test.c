@@ -170,6 +170,60 @@ CASE(more_threads_give_the_same_events)
 	}
 }
 
+/* A sum over each range with the one before it at its level, which no order can change. */
+struct sum {
+	struct consumer consumer;
+	struct event last[2];
+	u64 total;
+	u64 tallies;
+};
+
+static int take_sum(struct consumer *self, const struct event *event)
+{
+	struct sum *sum = (struct sum *)self;
+	struct event *last = &sum->last[event->context.level % 2];
+	bool is_tally = event->type == EVENT_TALLY;
+	const struct event *before = is_tally ? event : last;
+	u64 digest = (size_t)event->context.space + event->context.thread;
+
+	digest_range(&digest, before->from, event->start, before->ending);
+	digest_range(&digest, event->end, 0, FALLS_THROUGH);
+	if (is_tally || event->type == EVENT_RANGE)
+		sum->total += digest * (is_tally ? event->value : 1);
+	if (event->type == EVENT_RANGE || event->type == EVENT_BRANCH)
+		*last = (struct event){ .ending = event->ending,
+					.from = event->end ?: event->from };
+	sum->tallies += is_tally;
+	return 0;
+}
+
+CASE(tallies_add_up_to_the_ranges)
+{
+	for (unsigned int seed = 0; seed < 4; seed++) {
+		/* Small traces get a cache that fills, and large ones get threads. */
+		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
+					  seed % 3 ? IDS : EVERYTHING, (seed < 2 ? 4 : 2100) * KiB,
+					  4096 };
+		struct decode_job *job = job_of(walk(&plan, &(u64){ 0 }), plan.protocol,
+						plan.config);
+		struct sum plain = { { take_sum } }, tallied = plain;
+		struct census census;
+
+		if (seed % 2)
+			list_append(&job->threads, WALK_TID);
+		job->jobs = 3;
+		ASSERT_EQ(0, decode(job, &plain.consumer));
+		census = job->sources.at[0];
+		job->takes_tallies = true;
+		ASSERT_EQ(0, decode(job, &tallied.consumer));
+		EXPECT_EQ(0, plain.tallies);
+		EXPECT_LT(100, tallied.tallies);
+		EXPECT_EQ(plain.total, tallied.total);
+		EXPECT_EQ(census.instructions, job->sources.at[0].instructions);
+		EXPECT_EQ(census.count[EVENT_RANGE], job->sources.at[0].count[EVENT_RANGE]);
+	}
+}
+
 /* Which drafts get written depends on the scheduler, so this writes them all. */
 static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
 {
@@ -182,7 +236,7 @@ static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
 
 	digest_init(&digest);
 	emitter_init(&emitter, job->capture, source, &digest.consumer);
-	native_init(native, &emitter, blocks_create(1024 * KiB));
+	native_init(native, &emitter, blocks_create(1024 * KiB), false);
 	fresh = *native;
 	stream_open(&stream, source->buffer, 0);
 	while (draft_read(draft, &stream, 64 * KiB)) {

@@ -66,12 +66,26 @@ struct instruction a64_classify(const u8 *code, bool waits_are_waypoints)
 {
 	u32 opcode = opcode_at(code);
 
-	if ((opcode & GROUP) != BRANCH_GROUP)
-		return (struct instruction){};
 	for (const struct encoding *e = encodings; e < encodings + ARRAY_SIZE(encodings); e++)
 		if ((opcode & e->mask) == e->bits)
 			return (struct instruction){ jump_of(e, opcode), e->waypoint, e->ending };
 	if (waits_are_waypoints && a64_is_wait(code))
 		return (struct instruction){ INSTRUCTION_SIZE, DIRECT };
 	return (struct instruction){};
+}
+
+size_t a64_scan(struct bytes code, bool waits_are_waypoints, struct instruction *last)
+{
+	size_t count = 0;
+
+	while (count < code.size / INSTRUCTION_SIZE) {
+		const u8 *at = code.data + count++ * INSTRUCTION_SIZE;
+
+		if ((opcode_at(at) & GROUP) != BRANCH_GROUP)
+			continue;
+		*last = a64_classify(at, waits_are_waypoints);
+		if (last->waypoint != NO_WAYPOINT)
+			break;
+	}
+	return count;
 }

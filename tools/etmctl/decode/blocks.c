@@ -1,78 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/mman.h>
+
 #include "blocks.h"
 
-#define MIN_BLOCKS	  256
-#define MAX_BLOCKS	  (256 * 1024)
+#define MIN_BLOCKS	  1024UL
+#define MAX_BLOCKS	  (256 * 1024UL)
 #define BLOCKS_PER_BUCKET 4
+#define TRACE_PER_BLOCK	  4
+#define HUGE_PAGE	  (2UL << 20)
+#define GOLDEN_RATIO	  0x9e3779b97f4a7c15ULL
+
+/* Blocks are met in no order, so small pages would cost a fault and a TLB entry at every turn. */
+static void *alloc_in_huge_pages(size_t size)
+{
+	size_t alignment = size < HUGE_PAGE ? sizeof(struct block) : HUGE_PAGE;
+	u8 *memory = alloc(size + alignment);
+
+	memory += -(size_t)memory % alignment;
+	if (alignment == HUGE_PAGE)
+		madvise(memory, size, MADV_HUGEPAGE);
+	return memory;
+}
 
 struct blocks *blocks_create(size_t trace_size)
 {
 	struct blocks *blocks = alloc(sizeof(*blocks));
+	size_t capacity = MIN_BLOCKS, nr_buckets;
 
-	blocks->capacity = MIN_BLOCKS;
-	while (blocks->capacity < MAX_BLOCKS && blocks->capacity < trace_size)
-		blocks->capacity *= 2;
-	blocks->at = alloc(blocks->capacity * sizeof(*blocks->at));
-	blocks->buckets = alloc(blocks->capacity / BLOCKS_PER_BUCKET * sizeof(*blocks->buckets));
+	while (capacity < MAX_BLOCKS && capacity < trace_size / TRACE_PER_BLOCK)
+		capacity *= 2;
+	nr_buckets = capacity / BLOCKS_PER_BUCKET;
+	blocks->capacity = capacity;
+	blocks->buckets =
+		alloc_in_huge_pages(nr_buckets * sizeof(u32) + capacity * sizeof(struct block));
+	blocks->at = (struct block *)(blocks->buckets + nr_buckets);
+	blocks->tallied = alloc(capacity * sizeof(*blocks->tallied));
 	return blocks;
 }
 
-/* Code that is close together stays so, which is kind to the processor's cache. */
-static u32 *bucket_of(const struct blocks *blocks, const struct space *space, u64 address)
+static u32 *bucket_of(const struct blocks *blocks, const struct block_key *key)
 {
-	u64 hash = (address >> 3) + (address >> 19) + ((size_t)space >> 2);
+	u64 hash = (key->start + 5 * key->from + (size_t)key->space) * GOLDEN_RATIO >> 32;
 
 	return &blocks->buckets[hash & (blocks->capacity / BLOCKS_PER_BUCKET - 1)];
 }
 
+/* A block can run on from one mapping into the next. */
 static void find_waypoint(struct block *block)
 {
-	struct bytes code = {};
-
 	while (block->last.waypoint == NO_WAYPOINT) {
-		if (code.size < INSTRUCTION_SIZE)
-			code = space_code_at(block->space, block_end(block));
+		struct bytes code = space_code_at(block->space, block_end(block));
+
 		if (code.size < INSTRUCTION_SIZE)
 			return;
-		block->last = a64_classify(code.data, block->waits_are_waypoints);
-		block->count++;
-		code.data += INSTRUCTION_SIZE;
-		code.size -= INSTRUCTION_SIZE;
+		block->count += a64_scan(code, block->waits_are_waypoints, &block->last);
 	}
 }
 
-struct block *blocks_at(struct blocks *blocks, const struct space *space, u64 address,
-			bool waits_are_waypoints)
+struct block *blocks_at(struct blocks *blocks, const struct block_key *key)
 {
-	u32 *bucket = bucket_of(blocks, space, address);
+	u32 *bucket = bucket_of(blocks, key);
 	struct block *block;
 
 	for (u32 n = *bucket; n; n = block->collision) {
 		block = &blocks->at[n - 1];
-		if (block->start == address && block->space == space &&
-		    block->waits_are_waypoints == waits_are_waypoints)
+		if (block->start == key->start && block->from == key->from &&
+		    block->space == key->space && block->entered_by == key->entered_by &&
+		    block->waits_are_waypoints == key->waits_are_waypoints)
 			return block;
 	}
 
-	if (blocks->count == blocks->capacity) {
-		memset(blocks->buckets, 0, blocks->capacity / BLOCKS_PER_BUCKET * sizeof(*bucket));
-		blocks->count = 0;
-	}
 	block = &blocks->at[blocks->count++];
-	*block = (struct block){ address, .space = space, .collision = *bucket,
-				 .waits_are_waypoints = waits_are_waypoints };
+	*block = (struct block){ .start = key->start,
+				 .space = key->space,
+				 .from = key->from,
+				 .entered_by = key->entered_by,
+				 .waits_are_waypoints = key->waits_are_waypoints,
+				 .collision = *bucket };
 	*bucket = blocks->count;
 	find_waypoint(block);
 	return block;
 }
 
-struct block *blocks_after(struct blocks *blocks, struct block *block, bool taken)
+void blocks_empty(struct blocks *blocks)
 {
-	u64 address = block_end(block) + (taken ? block->last.jump - INSTRUCTION_SIZE : 0);
-	bool may_empty = blocks->count == blocks->capacity;
-	struct block *next = blocks_at(blocks, block->space, address, block->waits_are_waypoints);
-
-	if (!may_empty && next->last.waypoint != NO_WAYPOINT)
-		block->next[taken] = next;
-	return next;
+	memset(blocks->buckets, 0, blocks->capacity / BLOCKS_PER_BUCKET * sizeof(*blocks->buckets));
+	blocks->count = 0;
 }

@@ -21,32 +21,48 @@ struct instruction {
 	u8 ending;
 };
 
-struct block {
+/* Code can be in the cache many times, under different keys. */
+struct block_key {
 	u64 start;
-	/* The blocks that follow if it is not taken and if it is, once they are known. */
-	struct block *next[2];
 	const struct space *space;
-	struct instruction last;
-	/* Of instructions. */
-	u32 count;
-	/* The next in its bucket, counting from 1. */
-	u32 collision : 31;
-	u32 waits_are_waypoints : 1;
+	/* For a block that is tallied, where the one before it ended, and how. Otherwise 0. */
+	u64 from;
+	u8 entered_by;
+	bool waits_are_waypoints;
 };
 
-/* A cache, for one thread. It is emptied when it is full, so a look-up outdates earlier ones. */
+struct block {
+	/* The blocks that follow if it is not taken and if it is, once they are known. */
+	struct block *next[2];
+	/* Since it was last reported, if it is tallied. */
+	u32 runs;
+	/* Of instructions. */
+	u32 count;
+	struct instruction last;
+	u64 start;
+	const struct space *space;
+	u64 from;
+	u8 entered_by;
+	bool waits_are_waypoints;
+	/* The next in its bucket, counting from 1. */
+	u32 collision;
+};
+
+/* A cache, for one thread. */
 struct blocks {
 	struct block *at;
 	u32 count;
 	u32 capacity;
 	u32 *buckets;
+	/* Those that have runs. */
+	struct block **tallied;
+	u32 nr_tallied;
 };
 
 struct blocks *blocks_create(size_t trace_size);
-struct block *blocks_at(struct blocks *blocks, const struct space *space, u64 address,
-			bool waits_are_waypoints);
-/* Looks up what comes after a waypoint that is direct or not taken, and remembers it. */
-struct block *blocks_after(struct blocks *blocks, struct block *block, bool taken);
+/* There must be room for one more. */
+struct block *blocks_at(struct blocks *blocks, const struct block_key *key);
+void blocks_empty(struct blocks *blocks);
 
 static inline u64 block_end(const struct block *block)
 {
@@ -55,6 +71,8 @@ static inline u64 block_end(const struct block *block)
 
 /* a64.c. @code has at least one instruction. */
 struct instruction a64_classify(const u8 *code, bool waits_are_waypoints);
+/* Counts the instructions through the first waypoint, or all if there is none. */
+size_t a64_scan(struct bytes code, bool waits_are_waypoints, struct instruction *last);
 /* WFI, WFE and their forms with a timeout. */
 bool a64_is_wait(const u8 *code);
 

@@ -6,13 +6,15 @@
 #include "stages.h"
 
 #define PIECE_SIZE (64 * 1024UL)
+/* Tallies are reported at the end of each piece. */
+#define TALLIED_PIECE_SIZE (512 * 1024UL)
 /* When merging, a piece's events all wait in memory. */
 #define MERGED_PIECE_SIZE 256
 /* Events that wait for a timestamp: for one source, and for all that are merged. */
 #define MAX_HELD_EACH (128 * 1024UL)
 #define MAX_HELD_ALL  (4 * MAX_HELD_EACH)
-/* Less is done before threads would be of use. */
-#define MIN_SPLIT_SIZE (4 * PIECE_SIZE)
+/* Fewer are done before threads would be of use. */
+#define MIN_SPLIT_PIECES 4
 
 /* One source on its way to the consumer. */
 struct lane {
@@ -79,6 +81,8 @@ static int decode_in_turn(struct run *run, struct consumer *consumer)
 	list_for_each(lane, &run->lanes) {
 		int ret = lane_open(run, lane, MAX_HELD_EACH, consumer);
 
+		if (!ret && lane > run->lanes.at)
+			stream_learn(feed_stream(lane->feed), feed_stream(lane[-1].feed));
 		while (!ret && !lane->has_ended)
 			ret = lane_step(run, lane);
 		lane_close(lane);
@@ -157,10 +161,31 @@ static unsigned int nr_threads(const struct decode_job *job)
 							   min_t(int, CPU_COUNT(&cpus), MAX_JOBS);
 }
 
+/* A tally has no time, and cannot be cut at a start or stop point. */
+static bool can_tally(const struct decode_job *job)
+{
+	list_for_each(census, &job->sources)
+		if (census->source->starts.count || census->source->stops.count)
+			return false;
+	return job->takes_tallies && !job->wants_times && !job->in_time_order;
+}
+
+static struct workshop workshop_for(const struct decode_job *job, bool merges, u64 size)
+{
+	struct workshop workshop = { job, blocks_create(size), .tallies = can_tally(job) };
+
+	workshop.piece_size = workshop.tallies ? TALLIED_PIECE_SIZE : PIECE_SIZE;
+	if (merges)
+		workshop.piece_size = MERGED_PIECE_SIZE;
+	else if (size >= MIN_SPLIT_PIECES * workshop.piece_size && nr_threads(job) > 1)
+		workshop.crew = crew_create(nr_threads(job), workshop.piece_size, size);
+	return workshop;
+}
+
 int decode(struct decode_job *job, struct consumer *consumer)
 {
 	bool merges = job->in_time_order && job->sources.count > 1;
-	struct run run = { { job, .piece_size = merges ? MERGED_PIECE_SIZE : PIECE_SIZE } };
+	struct run run = {};
 	u64 size = 0;
 	int ret;
 
@@ -169,9 +194,7 @@ int decode(struct decode_job *job, struct consumer *consumer)
 		list_append(&run.lanes, (struct lane){ { keep }, .census = census });
 		size += census->source->buffer->bytes.size;
 	}
-	run.workshop.blocks = blocks_create(size);
-	if (!merges && size >= MIN_SPLIT_SIZE && nr_threads(job) > 1)
-		run.workshop.crew = crew_create(nr_threads(job), PIECE_SIZE, size);
+	run.workshop = workshop_for(job, merges, size);
 
 	progress_begin(&run.progress, size);
 	ret = merges ? decode_by_time(&run, consumer) : decode_in_turn(&run, consumer);

@@ -8,51 +8,46 @@
 #include "split.h"
 
 /* Bytes after the sync point, for the address, context and timestamp to come. */
-#define RUN_UP	  128
-#define STEP	  1024
-#define MAX_NOTES (256 * 1024)
-/* A context takes at least two bytes, but seldom comes. */
-#define MAX_CONTEXTS 4096
+#define RUN_UP 128
+/* It ends early, with the first step that leaves half of either list full. */
+#define STEP	   1024
+#define MAX_RANGES (384 * 1024)
+#define MAX_OTHERS (64 * 1024)
 
-/* An event, in a fifth of the room. */
-struct note {
-	/* The start of a range, exception or missing code, or else the value. */
-	u64 word;
-	/* Of instructions, or an exception's number. */
+/* Nearly every event is a range, so those are kept small. One of no length stands for any other. */
+struct range {
+	u64 start;
 	u32 count;
-	u8 type;
-	u8 ending;
+	enum ending ending;
 };
 
 struct draft {
 	struct consumer consumer;
 	struct piece piece;
 	bool is_written;
-	/* The state where the notes begin, and the decoder as it was where they end. */
+	/* The state where its events begin, and the decoder as it was where they end. */
 	struct path first_path;
 	struct context first_context;
 	struct native native;
-	struct note *notes;
-	struct note *next_note;
-	struct context *contexts;
-	size_t nr_contexts;
+	struct range *ranges;
+	size_t nr_ranges;
+	struct event *others;
+	size_t nr_others;
 };
 
-static int take_note(struct consumer *self, const struct event *event)
+static int take(struct consumer *self, const struct event *event)
 {
 	struct draft *draft = (struct draft *)self;
+	struct range range = { event->start, event->value, event->ending };
 
-	*draft->next_note++ = (struct note){ event->start, event->value, event->type,
-					     event->ending };
-	if (event->type == EVENT_RANGE)
-		/* Only damage makes a range that its count does not describe. */
-		return event->end - event->start == (u64)(u32)event->value * INSTRUCTION_SIZE ?
-			       0 :
-			       FAILED;
-	if (event->type == EVENT_CONTEXT)
-		draft->contexts[draft->nr_contexts++] = event->context;
-	else if (event->type != EVENT_EXCEPTION && event->type != EVENT_NO_CODE)
-		draft->next_note[-1].word = event->value;
+	if (draft->nr_ranges == MAX_RANGES || draft->nr_others == MAX_OTHERS)
+		return FAILED;
+	if (event->type != EVENT_RANGE || !range.count ||
+	    event->end - range.start != (u64)range.count * INSTRUCTION_SIZE) {
+		draft->others[draft->nr_others++] = *event;
+		range.count = 0;
+	}
+	draft->ranges[draft->nr_ranges++] = range;
 	return 0;
 }
 
@@ -60,10 +55,10 @@ struct draft *draft_create(size_t piece_size)
 {
 	struct draft *draft = alloc(sizeof(*draft));
 
-	draft->consumer.take = take_note;
+	draft->consumer.take = take;
 	draft->piece.data = alloc(PIECE_ROOM(piece_size));
-	draft->notes = alloc(MAX_NOTES * sizeof(*draft->notes));
-	draft->contexts = alloc(MAX_CONTEXTS * sizeof(*draft->contexts));
+	draft->ranges = alloc(MAX_RANGES * sizeof(*draft->ranges));
+	draft->others = alloc(MAX_OTHERS * sizeof(*draft->others));
 	return draft;
 }
 
@@ -73,17 +68,16 @@ bool draft_read(struct draft *draft, struct stream *stream, size_t piece_size)
 	return stream_read(stream, &draft->piece, piece_size);
 }
 
-static void clear_notes(struct draft *draft)
+static void clear_events(struct draft *draft)
 {
-	draft->next_note = draft->notes;
-	draft->nr_contexts = 0;
+	draft->nr_ranges = 0;
+	draft->nr_others = 0;
 }
 
 static bool has_room(const struct draft *draft)
 {
-	return draft->next_note - draft->notes <
-		       MAX_NOTES - (STEP + MAX_HELD) * MAX_EVENTS_PER_BYTE &&
-	       draft->nr_contexts < MAX_CONTEXTS - STEP - MAX_HELD;
+	return draft->nr_ranges < MAX_RANGES / 2 &&
+	       draft->nr_others + draft->native.blocks->nr_tallied < MAX_OTHERS / 2;
 }
 
 void draft_write(struct draft *draft, const struct native *fresh, struct blocks *blocks)
@@ -100,55 +94,46 @@ void draft_write(struct draft *draft, const struct native *fresh, struct blocks 
 	native->blocks = blocks;
 	native->emitter.consumer = &draft->consumer;
 	*position = piece->offset + (sync - piece->data);
-	clear_notes(draft);
+	clear_events(draft);
 	native_run(native, piece, min_t(u64, *position + RUN_UP, end));
+	native_report_tallies(native);
 
 	draft->first_path = native->path;
 	draft->first_context = native->emitter.event.context;
-	clear_notes(draft);
+	clear_events(draft);
 	while (*position < end && has_room(draft) && !native_has_stopped(native))
 		native_run(native, piece, min_t(u64, *position + STEP, end));
+	native_report_tallies(native);
 	draft->is_written = !native_has_stopped(native);
 }
 
 static bool begins_at(const struct draft *draft, const struct native *native)
 {
 	const struct context *a = &draft->first_context, *b = &native->emitter.event.context;
-	const struct path *path = &draft->first_path;
 
-	return !memcmp(path, &native->path,
-		       (const u8 *)&path->held[path->nr_held] - (const u8 *)path) &&
-	       a->thread == b->thread && a->has_thread == b->has_thread && a->vmid == b->vmid &&
-	       a->has_vmid == b->has_vmid && a->level == b->level;
-}
-
-static void replay_other(struct emitter *emitter, const struct note *note)
-{
-	if (note->type == EVENT_EXCEPTION || note->type == EVENT_NO_CODE)
-		emit(emitter, note->type, note->word, note->count);
-	else
-		emit(emitter, note->type, 0, note->word);
+	return paths_are_same(&draft->first_path, &native->path) && a->thread == b->thread &&
+	       a->has_thread == b->has_thread && a->vmid == b->vmid && a->has_vmid == b->has_vmid &&
+	       a->level == b->level;
 }
 
 static void replay(const struct draft *draft, struct emitter *emitter)
 {
-	const struct context *context = draft->contexts;
+	const struct range *range = draft->ranges, *end = range + draft->nr_ranges;
 	struct consumer *consumer = emitter->consumer;
+	const struct event *other = draft->others;
 	struct event *event = &emitter->event;
-	const struct note *end = draft->next_note;
 
-	for (const struct note *note = draft->notes; note < end && !emitter->ret; note++) {
-		if (note->type != EVENT_RANGE) {
-			if (note->type == EVENT_CONTEXT)
-				event->context = *context++;
-			replay_other(emitter, note);
+	for (; range < end && !emitter->ret; range++) {
+		if (!range->count) {
+			event->context = other->context;
+			emitter->ret = consumer->take(consumer, other++);
 			continue;
 		}
 		event->type = EVENT_RANGE;
-		event->ending = note->ending;
-		event->start = note->word;
-		event->end = note->word + (u64)note->count * INSTRUCTION_SIZE;
-		event->value = note->count;
+		event->ending = range->ending;
+		event->start = range->start;
+		event->end = range->start + (u64)range->count * INSTRUCTION_SIZE;
+		event->value = range->count;
 		emitter->ret = consumer->take(consumer, event);
 	}
 }
@@ -162,6 +147,7 @@ bool draft_use(const struct draft *draft, struct native *native)
 	native_enter(native, piece);
 	if (draft->is_written) {
 		native_run(native, piece, min_t(u64, draft->first_path.parser.position, end));
+		native_report_tallies(native);
 		is_right = !native_has_stopped(native) && begins_at(draft, native);
 	}
 	if (is_right) {

@@ -80,15 +80,39 @@ void emit_range(struct emitter *emitter, u64 start, u64 end, u64 count, enum end
 	send(emitter, EVENT_RANGE, start, end, count, ending);
 }
 
+void emit_event(struct emitter *emitter, struct event *event, const struct space *space)
+{
+	event->context = emitter->event.context;
+	event->context.space = space;
+	emitter->ret = emitter->ret ?: emitter->consumer->take(emitter->consumer, event);
+}
+
 void emit_units(struct emitter *emitter, u32 mask)
 {
 	for (; mask; mask &= mask - 1)
 		emit(emitter, EVENT_UNIT, 0, __ffs64(mask));
 }
 
+static bool find_thread(const struct emitter *emitter, const struct packet_context *from,
+			u32 *thread)
+{
+	*thread = emitter->thread_is_vmid ? from->vmid : from->id;
+	return from->flags & (emitter->thread_is_vmid ? CONTEXT_HAS_VMID : CONTEXT_HAS_ID);
+}
+
+bool emitter_changes_thread(const struct emitter *emitter, const struct packet_context *from)
+{
+	const struct context *context = &emitter->event.context;
+	u32 thread;
+
+	return find_thread(emitter, from, &thread) &&
+	       (!context->has_thread || thread != context->thread);
+}
+
 void emit_context(struct emitter *emitter, u64 offset, const struct packet_context *from)
 {
 	struct context *context = &emitter->event.context;
+	u32 thread;
 
 	context->level = FIELD_GET(CONTEXT_LEVEL, from->flags);
 	context->is_a64 = from->flags & CONTEXT_A64;
@@ -97,8 +121,8 @@ void emit_context(struct emitter *emitter, u64 offset, const struct packet_conte
 		context->vmid = from->vmid;
 		context->has_vmid = true;
 	}
-	if (from->flags & (emitter->thread_is_vmid ? CONTEXT_HAS_VMID : CONTEXT_HAS_ID)) {
-		context->thread = emitter->thread_is_vmid ? from->vmid : from->id;
+	if (find_thread(emitter, from, &thread)) {
+		context->thread = thread;
 		context->has_thread = true;
 	}
 	choose_space(emitter, offset);

@@ -36,10 +36,14 @@ struct emitter {
 /* Whether it takes a time to tell which code the thread in @context ran. */
 bool context_needs_time(const struct capture *capture, const struct context *context);
 
+bool emitter_changes_thread(const struct emitter *emitter, const struct packet_context *context);
+
 void emitter_init(struct emitter *emitter, const struct capture *capture,
 		  const struct trace_source *source, struct consumer *consumer);
 void emit(struct emitter *emitter, enum event_type type, u64 start, u64 value);
 void emit_range(struct emitter *emitter, u64 start, u64 end, u64 count, enum ending ending);
+/* Gives @event the context in force, but for its space. */
+void emit_event(struct emitter *emitter, struct event *event, const struct space *space);
 void emit_units(struct emitter *emitter, u32 mask);
 /* After these three, from the packet at @offset, the space may be another. */
 void emit_context(struct emitter *emitter, u64 offset, const struct packet_context *context);

@@ -23,6 +23,13 @@ enum event_type {
 	EVENT_UNIT,
 	/* The capture's history.marks.at[@value] was made. */
 	EVENT_MARK,
+	/*
+	 * These two come only to a job that takes tallies. A tally stands for @value runs of
+	 * a range, at some time before, each after a range that ended at @from with @ending.
+	 */
+	EVENT_TALLY,
+	/* The last range so far is in a tally. It ended at @from, with @ending. */
+	EVENT_BRANCH,
 	NR_EVENT_TYPES,
 };
 
@@ -51,6 +58,7 @@ struct event {
 	enum ending ending;
 	u64 start;
 	u64 end;
+	u64 from;
 	/* For a range, how many instructions. */
 	u64 value;
 	/*
@@ -98,6 +106,8 @@ struct decode_job {
 	bool wants_times;
 	/* Marks of other threads than @threads are left out too. */
 	bool filters_marks;
+	/* The consumer only adds ranges up, so they may come as tallies, which is much quicker. */
+	bool takes_tallies;
 	enum decoder_choice decoder;
 	/* How many threads decode; 0 for one on each core. The consumer is called by only one. */
 	unsigned int jobs;

@@ -40,7 +40,7 @@ static void start_native(struct feed *feed)
 	feed->native = alloc(sizeof(*feed->native));
 	stream_open(&feed->stream, feed->source->buffer, source_trace_id(feed->source));
 	emitter_init(&emitter, workshop->job->capture, feed->source, feed->consumer);
-	native_init(feed->native, &emitter, workshop->blocks);
+	native_init(feed->native, &emitter, workshop->blocks, workshop->tallies);
 	/* A scout reads on from one piece into the next. */
 	feed->is_split = workshop->crew && !emitter.scout;
 	if (feed->is_split)
@@ -105,7 +105,7 @@ int feed_step(struct feed *feed)
 	return opencsd_decode(&feed->opencsd, &feed->piece) ?: 1;
 }
 
-const struct stream *feed_stream(const struct feed *feed)
+struct stream *feed_stream(struct feed *feed)
 {
 	return &feed->stream;
 }

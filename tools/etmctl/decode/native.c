@@ -23,7 +23,8 @@ const char *native_obstacle(const struct trace_source *source)
 	return NULL;
 }
 
-void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks)
+void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks,
+		 bool tallies)
 {
 	const struct trace_source *source = emitter->event.context.source;
 
@@ -32,42 +33,24 @@ void native_init(struct native *native, const struct emitter *emitter, struct bl
 		.dialect = dialect_of(source),
 		.has_return_stack = source_register(source, "TRCCONFIGR", 0) & CONFIGR_RS,
 		.blocks = blocks,
+		.tallies = tallies,
 	};
 }
 
-static void push_return(struct return_stack *stack, u64 address)
+static void enter_context(struct native *native, const struct packet *packet)
 {
-	stack->top = (stack->top + 1) % RETURN_STACK_SIZE;
-	stack->addresses[stack->top] = address;
-	stack->depth += stack->depth < RETURN_STACK_SIZE;
+	if (emitter_changes_thread(&native->emitter, &packet->context))
+		tally_report(native);
+	emit_context(&native->emitter, packet->offset, &packet->context);
 }
 
-static u64 pop_return(struct return_stack *stack)
+static void report(struct native *native, const struct packet *packet)
 {
-	u64 address = stack->addresses[stack->top];
+	struct emitter *emitter = &native->emitter;
 
-	stack->top = (stack->top - 1) % RETURN_STACK_SIZE;
-	stack->depth--;
-	return address;
-}
-
-static void forget_returns(struct path *path)
-{
-	path->returns = (struct return_stack){};
-	path->may_return = false;
-}
-
-static void go_to(struct path *path, u64 address)
-{
-	path->address = address;
-	path->knows_address = true;
-	path->may_return = false;
-}
-
-static void report(struct emitter *emitter, const struct packet *packet)
-{
+	tally_settle(native);
 	if (packet->has_context)
-		emit_context(emitter, packet->offset, &packet->context);
+		enter_context(native, packet);
 	else if (packet->type == PACKET_TRACE_ON)
 		emit_gap(emitter, packet->offset);
 	else if (packet->type == PACKET_TIMESTAMP)
@@ -83,7 +66,7 @@ static void release_held(struct native *native)
 	struct path *path = &native->path;
 
 	for (size_t i = 0; i < path->nr_held; i++)
-		report(&native->emitter, &path->held[i]);
+		report(native, &path->held[i]);
 	path->nr_held = 0;
 }
 
@@ -109,27 +92,29 @@ static void salvage_held(struct native *native, bool is_end)
 		if (is_flow && is_end)
 			break;
 		if (!is_flow && !held->has_context)
-			report(&native->emitter, held);
+			report(native, held);
 	}
 }
 
-static void lose_sync(struct path *path)
+static void lose_sync(struct native *native)
 {
+	struct path *path = &native->path;
+
+	tally_settle(native);
 	path->parser.sync = SEEKS_SYNC;
 	path->knows_address = false;
 	path->knows_context = false;
 	path->nr_held = 0;
-	forget_returns(path);
+	path_forget_returns(path);
 }
 
 static void report_damage(struct native *native)
 {
-	lose_sync(&native->path);
+	lose_sync(native);
 	emit(&native->emitter, EVENT_BAD_PACKET, 0, 0);
 }
 
-/* Before anything that ran. Returns false if the trace is seen to be damaged. */
-static bool resume(struct native *native)
+bool native_catch_up(struct native *native)
 {
 	struct path *path = &native->path;
 
@@ -140,103 +125,15 @@ static bool resume(struct native *native)
 		return false;
 	}
 	if (path->may_return)
-		go_to(path, pop_return(&path->returns));
+		path_return(path);
 	return true;
 }
 
-static void lose_path(struct native *native, u64 address)
+void native_lose_path(struct native *native, u64 address)
 {
 	native->path.address = address;
 	native->path.knows_address = false;
 	emit(&native->emitter, EVENT_NO_CODE, address, 0);
-}
-
-static void take_branch(struct native *native, const struct instruction *branch, u64 end)
-{
-	struct path *path = &native->path;
-
-	if (native->has_return_stack && branch->ending == CALLS)
-		push_return(&path->returns, end);
-	path->address = end;
-	path->knows_address = branch->waypoint != INDIRECT;
-	path->may_return = branch->waypoint == INDIRECT && native->has_return_stack;
-	if (branch->waypoint == DIRECT)
-		path->address += branch->jump - INSTRUCTION_SIZE;
-}
-
-/* Uses up an atom on a block that runs off the end of the code. */
-static void run_out(struct native *native, const struct block *block)
-{
-	if (block->count)
-		emit_range(&native->emitter, block->start, block_end(block), block->count,
-			   FALLS_THROUGH);
-	lose_path(native, block_end(block));
-}
-
-/*
- * Nearly all the time goes here. It takes atom packets from @at for as long as
- * each block leads to the next, and returns the atoms that it did not use.
- */
-static u32 run_blocks(struct native *native, struct block *block, u32 atoms, const u8 **at,
-		      const u8 *end)
-{
-	struct consumer *consumer = native->emitter.consumer;
-	struct event *event = &native->emitter.event;
-
-	event->type = EVENT_RANGE;
-	for (;;) {
-		bool taken = atoms & 1;
-		struct block *next = block->next[taken];
-
-		event->start = block->start;
-		event->end = block_end(block);
-		event->value = block->count;
-		event->ending = block->last.ending * taken;
-		native->emitter.ret = consumer->take(consumer, event);
-		if (native->emitter.ret)
-			return NO_ATOMS;
-		atoms >>= 1;
-
-		if (!next && taken && block->last.waypoint == INDIRECT) {
-			take_branch(native, &block->last, event->end);
-			return atoms;
-		}
-		if (native->has_return_stack && event->ending == CALLS)
-			push_return(&native->path.returns, event->end);
-		if (!next) {
-			next = blocks_after(native->blocks, block, taken);
-			if (next->last.waypoint == NO_WAYPOINT)
-				end = *at;
-		}
-		if (atoms == NO_ATOMS && *at < end && **at >= FIRST_ATOM_HEADER)
-			atoms = atoms_by_header[*(*at)++ - FIRST_ATOM_HEADER];
-		if (atoms == NO_ATOMS || next->last.waypoint == NO_WAYPOINT) {
-			native->path.address = next->start;
-			return atoms;
-		}
-		block = next;
-	}
-}
-
-/* Takes the atom packet at @at, and perhaps some that follow it. Returns where it stopped. */
-static const u8 *follow_atoms(struct native *native, const u8 *at, const u8 *end)
-{
-	u32 atoms = atoms_by_header[*at++ - FIRST_ATOM_HEADER];
-	struct path *path = &native->path;
-
-	while (atoms != NO_ATOMS && resume(native) && path->knows_address && path->knows_context &&
-	       !native->emitter.ret) {
-		struct block *block = blocks_at(native->blocks, native->emitter.event.context.space,
-						path->address, native->dialect.waits_are_waypoints);
-
-		if (block->last.waypoint != NO_WAYPOINT) {
-			atoms = run_blocks(native, block, atoms, &at, end);
-		} else {
-			run_out(native, block);
-			atoms >>= 1;
-		}
-	}
-	return at;
 }
 
 static bool classify_at(const struct native *native, u64 address, struct instruction *instruction)
@@ -255,6 +152,7 @@ static void follow_source_address(struct native *native, u64 address)
 	struct path *path = &native->path;
 	struct instruction branch;
 
+	tally_settle(native);
 	if (!classify_at(native, address, &branch)) {
 		emit(&native->emitter, EVENT_NO_CODE, address, 0);
 		return;
@@ -262,7 +160,7 @@ static void follow_source_address(struct native *native, u64 address)
 	start = path->knows_address && path->address < address ? path->address : address;
 	emit_range(&native->emitter, start, end, (u32)(end - start) / INSTRUCTION_SIZE,
 		   branch.ending);
-	take_branch(native, &branch, end);
+	native_pass_waypoint(native, &branch, end, true);
 }
 
 /* Reports what ran from the present address up to @goal, as far as there is code. */
@@ -284,19 +182,20 @@ static void run_to(struct native *native, u64 goal)
 			   last.ending);
 	native->path.address = end;
 	if (end != goal)
-		lose_path(native, end);
+		native_lose_path(native, end);
 }
 
 static void follow_exception(struct native *native, const struct packet *packet)
 {
 	struct path *path = &native->path;
 
+	tally_settle(native);
 	if (packet->has_context) {
-		emit_context(&native->emitter, packet->offset, &packet->context);
+		enter_context(native, packet);
 		path->knows_context = true;
 	}
 	if (packet->is_at_target)
-		go_to(path, packet->value);
+		path_go_to(path, packet->value);
 	else
 		run_to(native, packet->value);
 	emit_exception(&native->emitter, packet->offset, packet->exception, packet->value);
@@ -315,23 +214,23 @@ static void follow(struct native *native, const struct packet *packet)
 
 	switch (packet->type) {
 	case PACKET_ADDRESS:
-		go_to(path, packet->value);
+		path_go_to(path, packet->value);
 		if (packet->has_context)
 			hold(native, packet);
 		break;
 	case PACKET_SOURCE_ADDRESS:
-		if (resume(native))
+		if (native_resume(native))
 			follow_source_address(native, packet->value);
 		break;
 	case PACKET_EXCEPTION:
-		if (resume(native))
+		if (native_resume(native))
 			follow_exception(native, packet);
 		break;
 	case PACKET_TRACE_INFO:
-		forget_returns(path);
+		path_forget_returns(path);
 		break;
 	case PACKET_TRACE_ON:
-		forget_returns(path);
+		path_forget_returns(path);
 		hold(native, packet);
 		break;
 	case PACKET_CONTEXT:
@@ -344,7 +243,7 @@ static void follow(struct native *native, const struct packet *packet)
 	case PACKET_OVERFLOW:
 	case PACKET_DISCARD:
 		salvage_held(native, false);
-		lose_sync(path);
+		lose_sync(native);
 		if (packet->type == PACKET_OVERFLOW)
 			emit(&native->emitter, EVENT_OVERFLOW, 0, 0);
 		break;
@@ -386,11 +285,18 @@ void native_enter(struct native *native, const struct piece *piece)
 		emit(&native->emitter, EVENT_OVERFLOW, 0, 0);
 }
 
+void native_report_tallies(struct native *native)
+{
+	tally_settle(native);
+	tally_report(native);
+}
+
 void native_leave(struct native *native, const struct piece *piece)
 {
+	native_report_tallies(native);
 	if (!piece->is_last || native_has_stopped(native))
 		return;
 	salvage_held(native, true);
-	lose_sync(&native->path);
+	lose_sync(native);
 	native->path.parser = (struct parser){ piece->offset + piece->size };
 }

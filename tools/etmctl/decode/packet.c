@@ -198,7 +198,7 @@ static void take_context(struct cursor *cursor, struct packet *packet)
 	cursor->parser->is_a64 = !!(context->flags & CONTEXT_A64);
 }
 
-static inline void take_address(struct cursor *cursor, u8 header, struct packet *packet)
+static inline ATTRIBUTE(always_inline) u64 take_address(struct cursor *cursor, u8 header)
 {
 	const struct address_form *form = &address_forms[header];
 	u64 *history = cursor->parser->addresses;
@@ -217,8 +217,14 @@ static inline void take_address(struct cursor *cursor, u8 header, struct packet 
 	}
 	history[2] = history[1];
 	history[1] = history[0];
-	history[0] = packet->value = address;
-	if (form->has_context)
+	history[0] = address;
+	return address;
+}
+
+static void take_position(struct cursor *cursor, u8 header, struct packet *packet)
+{
+	packet->value = take_address(cursor, header);
+	if (address_forms[header].has_context)
 		take_context(cursor, packet);
 }
 
@@ -244,7 +250,7 @@ static enum packet_type take_exception(struct cursor *cursor, struct packet *pac
 	header = *cursor->at++;
 	if (!is_target_address(header))
 		return PACKET_BAD;
-	take_address(cursor, header, packet);
+	take_position(cursor, header, packet);
 	return PACKET_EXCEPTION;
 }
 
@@ -371,6 +377,16 @@ static enum packet_type take_other(struct cursor *cursor, u8 header, struct pack
 	}
 }
 
+const u8 *parse_plain_address(struct parser *parser, const u8 *at)
+{
+	struct cursor cursor = { parser, .at = at + 1 };
+
+	if (!is_target_address(*at) || address_forms[*at].has_context)
+		return at;
+	take_address(&cursor, *at);
+	return cursor.at;
+}
+
 const u8 *find_sync(const struct piece *piece, const u8 *from)
 {
 	const u8 *end = piece->data + min_t(size_t, piece->reach, piece->size + SYNC_SIZE - 1);
@@ -404,7 +420,7 @@ void parse_packet(struct parser *parser, const struct dialect *dialect, const st
 	if (address_forms[*start].size == NO_ADDRESS) {
 		type = take_other(&cursor, *start, packet);
 	} else {
-		take_address(&cursor, *start, packet);
+		take_position(&cursor, *start, packet);
 		type = *start < SOURCE_MATCH ? PACKET_ADDRESS :
 					       only_if(dialect->is_ete, PACKET_SOURCE_ADDRESS);
 	}

@@ -87,6 +87,9 @@ struct dialect dialect_of(const struct trace_source *source);
 /* Takes the packet at the parser's position, which must lie in @piece. */
 void parse_packet(struct parser *parser, const struct dialect *dialect, const struct piece *piece,
 		  struct packet *packet);
+/* A short cut: if an address with no context is at @at, takes it and returns what follows. */
+const u8 *parse_plain_address(struct parser *parser, const u8 *at);
+#define MAX_ADDRESS_SIZE 9
 /* The first sync point that begins at or after @from in @piece; or NULL. */
 const u8 *find_sync(const struct piece *piece, const u8 *from);
 

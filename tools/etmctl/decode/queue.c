@@ -6,15 +6,12 @@
 
 #define FIRST_CAPACITY 1024
 
-void queue_add(struct queue *queue, const struct event *event)
+void queue_grow(struct queue *queue)
 {
-	if (queue->count == queue->capacity) {
-		queue->capacity = 2 * queue->capacity ?: FIRST_CAPACITY;
-		queue->at = reallocarray(queue->at, queue->capacity, sizeof(*event));
-		if (!queue->at)
-			err(EXIT_FAILURE, "cannot allocate %zu events", queue->capacity);
-	}
-	queue->at[queue->count++] = *event;
+	queue->capacity = 2 * queue->capacity ?: FIRST_CAPACITY;
+	queue->at = reallocarray(queue->at, queue->capacity, sizeof(*queue->at));
+	if (!queue->at)
+		err(EXIT_FAILURE, "cannot allocate %zu events", queue->capacity);
 }
 
 void queue_free(struct queue *queue)

@@ -17,13 +17,14 @@ struct workshop {
 	/* NULL if there is one thread. */
 	struct crew *crew;
 	size_t piece_size;
+	bool tallies;
 };
 
 int feed_open(const struct workshop *workshop, const struct trace_source *source,
 	      struct consumer *consumer, struct feed **feed);
 /* Decodes one more piece. Returns 1 if there was one, 0 at the end, or a failure. */
 int feed_step(struct feed *feed);
-const struct stream *feed_stream(const struct feed *feed);
+struct stream *feed_stream(struct feed *feed);
 void feed_close(struct feed *feed);
 
 /* queue.c: events that wait their turn. */
@@ -33,8 +34,15 @@ struct queue {
 	size_t capacity;
 };
 
-void queue_add(struct queue *queue, const struct event *event);
+void queue_grow(struct queue *queue);
 void queue_free(struct queue *queue);
+
+static inline void queue_add(struct queue *queue, const struct event *event)
+{
+	if (queue->count == queue->capacity)
+		queue_grow(queue);
+	queue->at[queue->count++] = *event;
+}
 
 /* times.c: fills in event.time and adds the marks, holding up to @max_held events back. */
 struct timer;

@@ -15,43 +15,66 @@
 #define SPREAD		0x0000200040008001ULL
 #define TWO_FRAME_SYNCS 0x7fffffff7fffffffULL
 
+void stream_learn(struct stream *stream, const struct stream *other)
+{
+	if (other->buffer != stream->buffer || !other->buffer->framed ||
+	    other->bytes_by_id[stream->wanted_id])
+		return;
+	stream->consumed = other->consumed;
+	memcpy(stream->bytes_by_id, other->bytes_by_id, sizeof(other->bytes_by_id));
+}
+
 void stream_open(struct stream *stream, const struct trace_buffer *buffer, unsigned int id)
 {
 	*stream = (struct stream){ .buffer = buffer, .wanted_id = id };
 }
 
+/* Whose bytes are coming, and where they go. It is apart from the stream to stay in registers. */
+struct unpacker {
+	u8 *out;
+	/* Since the ID last changed. */
+	size_t count;
+	u8 id;
+};
+
 /* Copies a whole frame's worth, which is quicker than a short copy. */
-static u8 *take_slots(struct stream *stream, const u8 *slots, size_t count, u8 *out)
+static inline void take_slots(struct unpacker *unpacker, u8 wanted_id, const void *slots,
+			      size_t count)
 {
-	memcpy(out, slots, FRAME_SIZE);
-	stream->bytes_by_id[stream->current_id] += count;
-	return stream->current_id == stream->wanted_id ? out + count : out;
+	memcpy(unpacker->out, slots, FRAME_SIZE);
+	unpacker->out += unpacker->id == wanted_id ? count : 0;
+	unpacker->count += count;
 }
 
-static u8 *unpack_frame(struct stream *stream, const u8 *frame, u8 *out)
+static inline void change_id(struct stream *stream, struct unpacker *unpacker, u8 id)
+{
+	stream->bytes_by_id[unpacker->id] += unpacker->count;
+	unpacker->count = 0;
+	unpacker->id = id;
+}
+
+static inline void unpack_frame(struct stream *stream, struct unpacker *unpacker, const u8 *frame)
 {
 	unsigned int flags = frame[NR_SLOTS], ids = 0, from = 0;
-	u8 slots[2 * FRAME_SIZE] = {};
+	u64 halves[4] = {};
+	const u8 *slots = (const u8 *)halves;
 
 	for (size_t i = 0; i < 2; i++) {
-		u64 half;
-
-		memcpy(&half, frame + 8 * i, sizeof(half));
-		ids |= ((le64toh(half) & EVEN_SLOTS) * SPREAD >> 45 & 0xf) << 4 * i;
-		half |= htole64((flags >> 4 * i & 0xf) * SPREAD & EVEN_SLOTS);
-		memcpy(slots + 8 * i, &half, sizeof(half));
+		memcpy(&halves[i], frame + 8 * i, sizeof(*halves));
+		ids |= ((le64toh(halves[i]) & EVEN_SLOTS) * SPREAD >> 45 & 0xf) << 4 * i;
+		halves[i] |= htole64((flags >> 4 * i & 0xf) * SPREAD & EVEN_SLOTS);
 	}
 	for (; ids; ids &= ids - 1) {
 		unsigned int pair = __ffs64(ids), slot = 2 * pair;
 
 		if (slot > from)
-			out = take_slots(stream, slots + from, slot - from, out);
+			take_slots(unpacker, stream->wanted_id, slots + from, slot - from);
 		from = slot + 1;
 		if (flags & BIT(pair) && from < NR_SLOTS)
-			out = take_slots(stream, slots + from++, 1, out);
-		stream->current_id = frame[slot] >> 1;
+			take_slots(unpacker, stream->wanted_id, slots + from++, 1);
+		change_id(stream, unpacker, frame[slot] >> 1);
 	}
-	return take_slots(stream, slots + from, NR_SLOTS - from, out);
+	take_slots(unpacker, stream->wanted_id, slots + from, NR_SLOTS - from);
 }
 
 /* Linux writes one where it knows that trace was lost. */
@@ -64,24 +87,26 @@ static bool is_barrier(const u8 *frame)
 
 static void fill_from_frames(struct stream *stream, struct piece *piece, size_t wanted)
 {
-	const struct bytes *bytes = &stream->buffer->bytes;
-	u8 *out = piece->data + piece->reach;
+	struct unpacker unpacker = { piece->data + piece->reach, .id = stream->current_id };
+	const struct bytes bytes = stream->buffer->bytes;
+	const u8 *enough = piece->data + wanted;
+	size_t at = stream->consumed;
 
-	while (out < piece->data + wanted && bytes->size - stream->consumed >= FRAME_SIZE) {
-		const u8 *frame = bytes->data + stream->consumed;
-
-		stream->consumed += FRAME_SIZE;
-		if (!is_barrier(frame)) {
-			out = unpack_frame(stream, frame, out);
+	for (; unpacker.out < enough && bytes.size - at >= FRAME_SIZE; at += FRAME_SIZE) {
+		if (!is_barrier(bytes.data + at)) {
+			unpack_frame(stream, &unpacker, bytes.data + at);
 			continue;
 		}
-		stream->current_id = 0;
-		if (out > piece->data) {
+		change_id(stream, &unpacker, 0);
+		if (unpacker.out > piece->data) {
 			stream->met_barrier = piece->is_last = true;
 			break;
 		}
 	}
-	piece->reach = out - piece->data;
+	change_id(stream, &unpacker, unpacker.id);
+	stream->current_id = unpacker.id;
+	stream->consumed = at;
+	piece->reach = unpacker.out - piece->data;
 }
 
 static void fill_from_bytes(struct stream *stream, struct piece *piece, size_t wanted)

@@ -42,6 +42,8 @@ struct stream {
 };
 
 void stream_open(struct stream *stream, const struct trace_buffer *buffer, unsigned int id);
+/* Skips to the end if @other, which has been read whole, met none of its bytes. */
+void stream_learn(struct stream *stream, const struct stream *other);
 /* Fills @piece's memory with about @size bytes. Returns false when there are no more. */
 bool stream_read(struct stream *stream, struct piece *piece, size_t size);
 

@@ -7,6 +7,15 @@
 #include "emitter.h"
 #include "stages.h"
 
+#define NR_BUSY_RANGES 2048
+
+/* One that is known to have no WFI or WFE in it. */
+struct busy_range {
+	u64 start;
+	u64 end;
+	const struct space *space;
+};
+
 struct timer {
 	struct consumer consumer;
 	struct consumer *next;
@@ -20,12 +29,10 @@ struct timer {
 	u64 instructions;
 	size_t before_break;
 	bool has_break;
-	/* Where the last range was. */
-	const struct space *space;
-	const struct mapping *mapping;
 	/* The next mark of this source's, in the history, and the time from which it is due. */
 	size_t mark;
 	u64 mark_due;
+	struct busy_range busy[NR_BUSY_RANGES];
 };
 
 /* A mark made on a CPU that was not traced goes with the first source. */
@@ -103,21 +110,18 @@ static int release(struct timer *timer, u64 end)
 
 static bool has_wait(struct timer *timer, const struct event *range)
 {
-	const struct mapping *mapping = timer->mapping;
-	u64 at, end;
+	struct busy_range *busy = &timer->busy[range->start / INSTRUCTION_SIZE % NR_BUSY_RANGES];
+	const struct space *space = range->context.space;
+	struct bytes code;
 
-	if (!mapping || timer->space != range->context.space ||
-	    range->start - mapping->address >= mapping->bytes.size) {
-		timer->space = range->context.space;
-		timer->mapping = mapping = space_mapping_at(timer->space, range->start);
-	}
-	if (!mapping || !range->context.is_a64)
+	if (busy->start == range->start && busy->end == range->end && busy->space == space)
 		return false;
-	end = min_t(u64, range->end - mapping->address, mapping->bytes.size);
-	for (at = range->start - mapping->address; at + INSTRUCTION_SIZE <= end;
-	     at += INSTRUCTION_SIZE)
-		if (a64_is_wait(mapping->bytes.data + at))
+	code = space_code_at(space, range->start);
+	code.size = range->context.is_a64 ? min_t(u64, code.size, range->end - range->start) : 0;
+	for (size_t at = 0; at + INSTRUCTION_SIZE <= code.size; at += INSTRUCTION_SIZE)
+		if (a64_is_wait(code.data + at))
 			return true;
+	*busy = (struct busy_range){ range->start, range->end, space };
 	return false;
 }
 

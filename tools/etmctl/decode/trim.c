@@ -25,6 +25,14 @@ static int pass_range(struct trimmer *trimmer, const struct event *range)
 	return trimmer->next->take(trimmer->next, range);
 }
 
+static int pass_tally(struct trimmer *trimmer, const struct event *tally)
+{
+	trimmer->census->count[EVENT_RANGE] += tally->value;
+	trimmer->census->instructions += (tally->end - tally->start) / INSTRUCTION_SIZE *
+					 tally->value;
+	return trimmer->next->take(trimmer->next, tally);
+}
+
 static int pass_other(struct trimmer *trimmer, const struct event *event)
 {
 	struct census *census = trimmer->census;
@@ -127,6 +135,8 @@ static ATTRIBUTE(noinline) int take_other(struct trimmer *trimmer, const struct 
 	switch (event->type) {
 	case EVENT_RANGE:
 		return trimmer->is_wanted ? trim_range(trimmer, event) : 0;
+	case EVENT_TALLY:
+		return trimmer->is_wanted ? pass_tally(trimmer, event) : 0;
 	case EVENT_CONTEXT:
 		return take_context(trimmer, event);
 	case EVENT_MARK:
