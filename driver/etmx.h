@@ -9,19 +9,21 @@
 
 #include "arch/image.h"
 #include "compat/coresight.h"
+#include "compat/perf.h"
+#include "compat/syscfg.h"
 #include "freeze/freeze.h"
-
-struct perf_event;
 
 /* Registers that are the driver's own business, or only describe the unit. */
 #define TRCPRGCTLR    0x004
 #define TRCSTATR      0x00c
+#define TRCRSR	      0x028
 #define TRCTRACEIDR   0x040
 #define TRCIDR(n)     ((n) < 8 ? 0x1e0 + 4 * (n) : 0x160 + 4 * (n))
 #define TRCOSLAR      0x300
 #define TRCOSLSR      0x304
 #define TRCPDCR	      0x310
 #define TRCPDSR	      0x314
+#define TRCCLAIMSET   0xfa0
 #define TRCCLAIMCLR   0xfa4
 #define TRCLAR	      0xfb0
 #define TRCLSR	      0xfb4
@@ -32,8 +34,13 @@ struct perf_event;
 #define TRCPIDR(n)    (0xfe0 + 4 * (n))
 
 #define DEVARCH_ETMV4	     0x47704a13
+#define DEVARCH_ETE	     0x47705a13
+#define DEVARCH_REVISION     GENMASK(19, 16)
 #define DEVARCH_ANY_REVISION 0xfff0ffff
 #define DEVTYPE_PE_TRACE     0x13
+
+#define ETMX_NO_TRACE_ID \
+	"the trace IDs have run out; each unit keeps its own until the driver is reloaded, so reload it and trace fewer CPUs"
 
 /**
  * struct etmx_staged - the configuration that sysfs edits
@@ -70,12 +77,39 @@ static inline void etmx_forget_live(struct etmx_staged *staged)
  * @live:	the bits that hardware changes, as they were when it last stopped
  * @used:	the resources that need programming
  * @trace_id:	its ID on the trace bus
+ * @prohibits_user: TRFCR hides that level from the unit, triggers and all
+ * @prohibits_kernel: likewise
  */
 struct etmx_run {
 	struct etmx_image active;
 	struct etmx_image live;
 	struct etmx_resources used;
 	u8 trace_id;
+	bool prohibits_user;
+	bool prohibits_kernel;
+};
+
+/**
+ * struct etmx_perf - what a unit keeps for perf
+ * @staged_lock:	covers @staged
+ * @staged:		a copy of the staged image
+ * @event_id:		the event that the unit's run was built for; 0 for none
+ * @image:		that event's, without its filters
+ * @filters:		where those were at the time
+ */
+struct etmx_perf {
+	raw_spinlock_t staged_lock;
+	struct etmx_image staged;
+	u64 event_id;
+	struct etmx_image image;
+	struct etmx_perf_filters filters;
+};
+
+/* Where the core writes a configfs configuration. */
+struct etmx_configs {
+	etmx_cscfg_lock_t lock;
+	struct etmx_image image;
+	bool attached;
 };
 
 enum etmx_state {
@@ -94,15 +128,19 @@ struct etmx_stats {
 
 /**
  * struct etmx_unit - one CPU's trace unit
- * @dev:		the AMBA device
+ * @dev:		the AMBA or platform device
  * @csdev:		the CoreSight source; NULL until the CPU has been online
- * @base:		its registers
+ * @access:		how its registers are reached
+ * @pclk:		the register clock, unless the bus looks after that
  * @atclk:		the trace bus clock, if it has one
  * @cpu:		the CPU that it traces
  * @online_work:	what has to wait until the CPU is online
  * @bring_up_error:	how that last went
  * @skip_power_up:	TRCPDCR must not be touched
- * @has_os_lock:	it has a TRCOSLAR
+ * @throttles_commit:	the CPU must be slowed down, or the trace overflows
+ * @has_trfcr:		the CPU can prohibit trace
+ * @os_lock_model:	the OSLM bits of TRCOSLSR
+ * @devarch:		TRCDEVARCH
  * @caps:		what it has
  * @single_shot_abilities: the read-only bits of each TRCSSCSR
  * @files:		the attribute groups, some of which are made to measure
@@ -117,6 +155,8 @@ struct etmx_stats {
  * @run:		the run in progress
  * @state:		whether there is one
  * @stats:		since the module was loaded
+ * @perf:		see struct etmx_perf
+ * @configs:		see struct etmx_configs
  *
  * The hardware, @run, @state and @stats have no lock. Only the unit's own CPU
  * touches them, with interrupts off, which also keeps out power-down. While
@@ -125,13 +165,17 @@ struct etmx_stats {
 struct etmx_unit {
 	struct device *dev;
 	struct coresight_device *csdev;
-	void __iomem *base;
+	struct csdev_access access;
+	struct clk *pclk;
 	struct clk *atclk;
 	int cpu;
 	struct work_struct online_work;
 	int bring_up_error;
 	bool skip_power_up;
-	bool has_os_lock;
+	bool throttles_commit;
+	bool has_trfcr;
+	u8 os_lock_model;
+	u32 devarch;
 	struct etmx_caps caps;
 	u8 single_shot_abilities[ETMX_MAX_SINGLE_SHOTS];
 	const struct attribute_group **files;
@@ -148,10 +192,21 @@ struct etmx_unit {
 	struct etmx_run run;
 	enum etmx_state state;
 	struct etmx_stats stats;
+	struct etmx_perf perf;
+	struct etmx_configs configs;
 };
 
-/* hw.c: on the unit's CPU, with interrupts off. */
-int etmx_hw_identify(struct etmx_unit *unit, void *unused);
+/* probe.c */
+int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk);
+void etmx_remove(struct device *dev);
+extern const struct dev_pm_ops etmx_pm_ops;
+
+/* sysreg.c */
+u64 etmx_sysreg_read(u32 offset, bool relaxed, bool is_64bit);
+void etmx_sysreg_write(u64 value, u32 offset, bool relaxed, bool is_64bit);
+
+/* identify.c and hw.c: on the unit's CPU, with interrupts off. */
+int etmx_identify(struct etmx_unit *unit, void *unused);
 int etmx_hw_begin(struct etmx_unit *unit, struct etmx_problem *problem);
 void etmx_hw_end(struct etmx_unit *unit);
 void etmx_hw_pause(struct etmx_unit *unit);
@@ -176,6 +231,22 @@ void etmx_power_exit(void);
 int etmx_sysfs_enable(struct etmx_unit *unit);
 void etmx_sysfs_disable(struct etmx_unit *unit);
 int etmx_sysfs_commit(struct etmx_unit *unit);
+
+/* configs.c */
+bool etmx_is_own_config(u32 id);
+int etmx_apply_config(struct etmx_unit *unit, u32 id, int preset, struct etmx_image *image,
+		      struct etmx_problem *problem);
+int etmx_apply_sysfs_config(struct etmx_unit *unit, struct etmx_image *image);
+int etmx_configs_attach(struct etmx_unit *unit);
+int etmx_configs_init(void);
+void etmx_configs_exit(void);
+
+/* perf-image.c */
+void etmx_perf_offer_staged(struct etmx_unit *unit);
+int etmx_perf_image(struct etmx_unit *unit, const struct perf_event *event,
+		    struct etmx_image *image, struct etmx_problem *problem);
+int etmx_perf_add_filters(const struct etmx_caps *caps, const struct etmx_perf_filters *filters,
+			  struct etmx_image *image, struct etmx_problem *problem);
 
 /* perf-run.c */
 int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace_id);

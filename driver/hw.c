@@ -3,20 +3,29 @@
  * Programming the unit. There is one way to start it and one way to stop it;
  * enable, idle, hotplug and live reads all use those two.
  */
-#include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/iopoll.h>
 #include <linux/moduleparam.h>
 
-#include <asm/virt.h>
+#include <asm/sysreg.h>
 
-#include "etmx.h"
+#include "hw.h"
 
 #define STATR_IDLE	  BIT(0)
 #define STATR_PMSTABLE	  BIT(1)
-#define OSLSR_OSLM	  (BIT(4) | BIT(3) | BIT(0))
+#define EVENTCTL1R_OE	  BIT(13)
+#define RSR_TRACE_ACTIVE  BIT(12)
 #define OSLSR_OSLM_OWN	  BIT(3)
+#define OSLSR_OSLM_CPU	  BIT(4)
 #define PDCR_PU		  BIT(3)
 #define CLAIM_SELF_HOSTED BIT(1)
+
+#define TRFCR_USER	     BIT(0)
+#define TRFCR_KERNEL	     BIT(1)
+#define TRFCR_CONTEXTIDR_EL2 BIT(3)
+#define TRFCR_VIRTUAL_TIME   BIT(5)
+
+#define HIP08_COMMIT_REGISTER sys_reg(3, 1, 15, 2, 5)
+#define HIP08_COMMIT_SPEED    GENMASK(13, 12)
 
 #define STATUS_TIMEOUT_US 100
 
@@ -24,108 +33,93 @@ static bool program_all;
 module_param(program_all, bool, 0644);
 MODULE_PARM_DESC(program_all, "Program unused registers too, for silicon that needs it");
 
-static u32 unit_read(struct etmx_unit *unit, unsigned int offset)
+/* Memory-mapped accesses are in order without this. */
+static void synchronise(struct etmx_unit *unit)
 {
-	return readl_relaxed(unit->base + offset);
-}
-
-static void unit_write(struct etmx_unit *unit, unsigned int offset, u32 value)
-{
-	writel_relaxed(value, unit->base + offset);
-}
-
-static unsigned int offset_of(enum etmx_reg reg)
-{
-	const struct etmx_bank *bank = etmx_bank_of(reg);
-
-	return bank->offset + (reg - bank->first) * bank->size;
-}
-
-/* Accesses to one device stay in order, so the locks need no barrier of their own. */
-static void unlock(struct etmx_unit *unit)
-{
-	unit_write(unit, TRCLAR, CORESIGHT_UNLOCK);
-}
-
-static void lock(struct etmx_unit *unit)
-{
-	unit_write(unit, TRCLAR, 0);
-}
-
-static void set_os_lock(struct etmx_unit *unit, bool locked)
-{
-	if (unit->has_os_lock) {
-		unit_write(unit, TRCOSLAR, locked);
+	if (!unit->access.io_mem)
 		isb();
-	}
+}
+
+void etmx_hw_clear_os_lock(struct etmx_unit *unit)
+{
+	if (unit->os_lock_model == OSLSR_OSLM_OWN)
+		etmx_write(unit, TRCOSLAR, 0);
+	else if (unit->os_lock_model == OSLSR_OSLM_CPU)
+		write_sysreg(0, oslar_el1);
+	isb();
+}
+
+/* At EL2, this name reaches TRFCR_EL2. It takes effect at the next ISB. */
+static void allow_trace(struct etmx_unit *unit, bool allow)
+{
+	u64 trfcr = TRFCR_VIRTUAL_TIME;
+
+	if (!unit->has_trfcr)
+		return;
+	if (unit->caps.kernel_el == 2)
+		trfcr |= TRFCR_CONTEXTIDR_EL2;
+	if (allow && !unit->run.prohibits_user)
+		trfcr |= TRFCR_USER;
+	if (allow && !unit->run.prohibits_kernel)
+		trfcr |= TRFCR_KERNEL;
+	write_sysreg_s(trfcr, SYS_TRFCR_EL1);
+}
+
+static void throttle_commit(struct etmx_unit *unit, bool slow)
+{
+	if (unit->throttles_commit)
+		sysreg_clear_set_s(HIP08_COMMIT_REGISTER, HIP08_COMMIT_SPEED,
+				   FIELD_PREP(HIP08_COMMIT_SPEED, slow));
 }
 
 static void request_power(struct etmx_unit *unit, bool keep)
 {
-	if (!unit->skip_power_up)
-		unit_write(unit, TRCPDCR, keep ? PDCR_PU : 0);
+	if (unit->access.io_mem && !unit->skip_power_up)
+		etmx_write(unit, TRCPDCR, keep ? PDCR_PU : 0);
+}
+
+static u32 read_status(struct etmx_unit *unit)
+{
+	synchronise(unit);
+	return etmx_read(unit, TRCSTATR);
 }
 
 static int wait_for_status(struct etmx_unit *unit, u32 mask, u32 wanted)
 {
 	u32 status;
 
-	return readl_relaxed_poll_timeout_atomic(unit->base + TRCSTATR, status,
-						 (status & mask) == wanted, 1, STATUS_TIMEOUT_US);
+	return read_poll_timeout_atomic(read_status, status, (status & mask) == wanted, 1,
+					STATUS_TIMEOUT_US, false, unit);
 }
 
 static int disable_and_wait(struct etmx_unit *unit)
 {
-	unit_write(unit, TRCPRGCTLR, 0);
+	etmx_write(unit, TRCPRGCTLR, 0);
 	return wait_for_status(unit, STATR_IDLE | STATR_PMSTABLE, STATR_IDLE | STATR_PMSTABLE);
-}
-
-int etmx_hw_identify(struct etmx_unit *unit, void *unused)
-{
-	struct etmx_caps *caps = &unit->caps;
-	unsigned int n;
-
-	if ((unit_read(unit, TRCDEVARCH) & DEVARCH_ANY_REVISION) != DEVARCH_ETMV4 ||
-	    unit_read(unit, TRCDEVTYPE) != DEVTYPE_PE_TRACE)
-		return -ENODEV;
-
-	unit->has_os_lock = (unit_read(unit, TRCOSLSR) & OSLSR_OSLM) == OSLSR_OSLM_OWN;
-	unlock(unit);
-	set_os_lock(unit, false);
-
-	/* TRCIDR6 and 7 are reserved. */
-	for (n = 0; n < ETMX_NR_IDRS; n++)
-		if (n != 6 && n != 7)
-			caps->idr[n] = unit_read(unit, TRCIDR(n));
-	etmx_caps_init(caps, is_kernel_in_hyp_mode() ? 2 : 1);
-	caps->va_bits = max_t(u8, caps->va_bits, vabits_actual);
-
-	for (n = 0; n < etmx_count(caps, ETMX_SINGLE_SHOT); n++) {
-		unit->single_shot_abilities[n] = unit_read(unit, offset_of(TRCSSCSR + n)) &
-						 SSCSR_ABILITIES;
-		if (!(unit->single_shot_abilities[n] & SSCSR_PC))
-			caps->has.of[ETMX_SINGLE_SHOT_PE] &= ~BIT(n);
-	}
-	lock(unit);
-	return 0;
 }
 
 static void program(struct etmx_unit *unit)
 {
 	const struct etmx_run *run = &unit->run;
 	const struct etmx_resources *wanted = READ_ONCE(program_all) ? &unit->caps.has : &run->used;
+	bool is_ete = etmx_is_ete(&unit->caps);
 	enum etmx_reg reg;
 
 	etmx_for_each_reg(reg, wanted) {
 		u64 live = etmx_live_bits(&run->used, reg);
 		u64 value = (run->active.reg[reg] & ~live) | (run->live.reg[reg] & live);
 
+		/* Such a unit sends nothing to the trace bus unless it is told to. */
+		if (reg == TRCEVENTCTL1R && is_ete && (unit->caps.idr[5] & IDR5_ETE_OE))
+			value |= EVENTCTL1R_OE;
 		if (etmx_bank_of(reg)->size == sizeof(u64))
-			writeq_relaxed(value, unit->base + offset_of(reg));
+			csdev_access_relaxed_write64(&unit->access, value, etmx_reg_offset(reg));
 		else
-			unit_write(unit, offset_of(reg), value);
+			etmx_write(unit, etmx_reg_offset(reg), value);
 	}
-	unit_write(unit, TRCTRACEIDR, run->trace_id);
+	etmx_write(unit, TRCTRACEIDR, run->trace_id);
+	if (is_ete)
+		etmx_write(unit, TRCRSR, RSR_TRACE_ACTIVE);
 }
 
 static void read_live_state(struct etmx_unit *unit)
@@ -135,7 +129,7 @@ static void read_live_state(struct etmx_unit *unit)
 
 	etmx_for_each_reg(reg, &run->used)
 		if (etmx_live_bits(&run->used, reg))
-			run->live.reg[reg] = unit_read(unit, offset_of(reg));
+			run->live.reg[reg] = etmx_read(unit, etmx_reg_offset(reg));
 }
 
 static int start(struct etmx_unit *unit, struct etmx_problem *problem)
@@ -147,8 +141,8 @@ static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 		return 0;
 	}
 
-	unlock(unit);
-	set_os_lock(unit, false);
+	etmx_hw_unlock(unit);
+	etmx_hw_clear_os_lock(unit);
 	if (coresight_claim_device_unlocked(unit->csdev)) {
 		etmx_refuse(
 			problem,
@@ -164,7 +158,10 @@ static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 
 	program(unit);
 	request_power(unit, true);
-	unit_write(unit, TRCPRGCTLR, 1);
+	throttle_commit(unit, true);
+	allow_trace(unit, true);
+	synchronise(unit);
+	etmx_write(unit, TRCPRGCTLR, 1);
 	if (wait_for_status(unit, STATR_IDLE, 0)) {
 		etmx_refuse(problem, "TRCSTATR.IDLE never fell; check the unit's clocks");
 		goto disable;
@@ -173,24 +170,26 @@ static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 	/* The instructions that follow must see the unit enabled. */
 	dsb(sy);
 	isb();
-	lock(unit);
+	etmx_hw_lock(unit);
 	unit->state = ETMX_TRACING;
 	return 0;
 
 disable:
+	allow_trace(unit, false);
 	disable_and_wait(unit);
+	throttle_commit(unit, false);
 	request_power(unit, false);
 disclaim:
-	unit_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+	etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
 lock:
-	lock(unit);
+	etmx_hw_lock(unit);
 	return ret;
 }
 
 /* Power loss resets the claim tags with everything else. */
 static bool lost_power(struct etmx_unit *unit)
 {
-	return !(unit_read(unit, TRCCLAIMCLR) & CLAIM_SELF_HOSTED);
+	return !(etmx_read(unit, TRCCLAIMCLR) & CLAIM_SELF_HOSTED);
 }
 
 /* A unit that fails at every idle entry must not flood the log. */
@@ -212,20 +211,22 @@ static void stop(struct etmx_unit *unit)
 	WRITE_ONCE(unit->state, ETMX_PAUSED);
 
 	/* The trace of all earlier instructions must reach the unit before it stops. */
+	allow_trace(unit, false);
 	dsb(sy);
 	isb();
 	tsb_csync();
 
-	unlock(unit);
+	etmx_hw_unlock(unit);
 	lost = lost_power(unit);
 	unit->stats.power_losses += lost;
 	if (disable_and_wait(unit))
 		report_failure(unit, "cannot stop cleanly", "TRCSTATR.IDLE never rose");
 	else if (!lost)
 		read_live_state(unit);
+	throttle_commit(unit, false);
 	request_power(unit, false);
-	unit_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
-	lock(unit);
+	etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+	etmx_hw_lock(unit);
 
 	/* The writes must have landed before the CPU can lose power. */
 	dsb(sy);
@@ -234,7 +235,9 @@ static void stop(struct etmx_unit *unit)
 /* Begins unit->run. After a failure, the unit is as it was. */
 int etmx_hw_begin(struct etmx_unit *unit, struct etmx_problem *problem)
 {
-	if (FIELD_GET(AUTHSTATUS_NSNID, unit_read(unit, TRCAUTHSTATUS)) == AUTHSTATUS_DISABLED) {
+	/* Where the kernel has a TRFCR, that decides in its place. */
+	if (!unit->has_trfcr &&
+	    FIELD_GET(AUTHSTATUS_NSNID, etmx_read(unit, TRCAUTHSTATUS)) == AUTHSTATUS_DISABLED) {
 		etmx_refuse(
 			problem,
 			"TRCAUTHSTATUS.NSNID forbids trace; firmware or a fuse must allow non-invasive debug");
@@ -269,5 +272,11 @@ void etmx_hw_recover(struct etmx_unit *unit)
 {
 	if (unit->state == ETMX_TRACING && lost_power(unit))
 		stop(unit);
+	/* A unit that kept its power has still lost what is the CPU's. */
+	if (unit->state == ETMX_TRACING) {
+		throttle_commit(unit, true);
+		allow_trace(unit, true);
+		isb();
+	}
 	etmx_hw_resume(unit);
 }

@@ -62,9 +62,10 @@ int etmx_on_cpu_or_offline(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data)
 	return call_on_cpu(unit, fn, data, true);
 }
 
+/* Only a memory-mapped unit can ask for power, and under ACPI nobody listens. */
 bool etmx_saves_in_idle(const struct etmx_unit *unit)
 {
-	return pm_save_enable != PM_SAVE_NEVER;
+	return pm_save_enable != PM_SAVE_NEVER || !unit->access.io_mem || !dev_of_node(unit->dev);
 }
 
 void etmx_power_save(struct etmx_unit *unit)
@@ -120,8 +121,12 @@ static int cpu_went_online(unsigned int cpu)
 {
 	struct etmx_unit *unit = per_cpu(units, cpu);
 
-	if (unit)
-		schedule_work(&unit->online_work);
+	if (!unit)
+		return 0;
+
+	/* Its unit restarted before the CPU could be told of a freeze or a thaw. */
+	smp_call_function_single(cpu, etmx_follow_freeze, NULL, true);
+	schedule_work(&unit->online_work);
 	return 0;
 }
 
@@ -153,7 +158,10 @@ int etmx_power_init(void)
 
 	ret = etmx_follow_hotplug(cpu_coming_up, cpu_going_down);
 	if (ret) {
-		pr_err("another ETM driver is loaded; run 'modprobe -r coresight-etm4x' first\n");
+		pr_err("mainline's ETM driver has the trace units; %s\n",
+		       IS_BUILTIN(CONFIG_CORESIGHT_SOURCE_ETM4X) ?
+			       "it is built in, so boot with initcall_blacklist=etm4x_init" :
+			       "end its runs, run 'modprobe -r coresight-etm4x', and load this one again");
 		return ret;
 	}
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding the units, and registering each with the CoreSight core as a source. */
-#include <linux/amba/bus.h>
+/* A unit's life: from its device to a source that the CoreSight core knows, and back. */
 #include <linux/clk.h>
 #include <linux/module.h>
 #include <linux/pm_runtime.h>
@@ -18,17 +17,20 @@ static int register_source(struct etmx_unit *unit)
 		.type = CORESIGHT_DEV_TYPE_SOURCE,
 		.subtype.source_subtype = CORESIGHT_DEV_SUBTYPE_SOURCE_PROC,
 		.dev = unit->dev,
-		.access = CSDEV_ACCESS_IOMEM(unit->base),
+		.access = unit->access,
 	};
+	bool is_ete = etmx_is_ete(&unit->caps);
 	struct coresight_device *csdev;
 	int ret;
 
 	etmx_reset_staged(unit);
+	etmx_perf_offer_staged(unit);
 	ret = etmx_create_files(unit);
 	if (ret)
 		return ret;
 	desc.groups = unit->files;
-	desc.name = devm_kasprintf(unit->dev, GFP_KERNEL, "etm%d", unit->cpu);
+	desc.name = devm_kasprintf(unit->dev, GFP_KERNEL, "%s%d", is_ete ? "ete" : "etm",
+				   unit->cpu);
 	if (!desc.name)
 		return -ENOMEM;
 	desc.pdata = coresight_get_platform_data(unit->dev);
@@ -38,17 +40,28 @@ static int register_source(struct etmx_unit *unit)
 	csdev = etmx_register_source(unit, &desc);
 	if (IS_ERR(csdev))
 		return PTR_ERR(csdev);
-	ret = etm_perf_symlink(csdev, true);
-	if (ret) {
-		etmx_unregister_source(csdev);
-		WRITE_ONCE(unit->csdev, NULL);
-		return ret;
-	}
-
 	WRITE_ONCE(unit->csdev, csdev);
-	dev_info(&csdev->dev, "CPU%d: ETM v4.%lu\n", unit->cpu,
-		 FIELD_GET(IDR1_MINOR, unit->caps.idr[1]));
+	ret = etmx_configs_attach(unit);
+	if (ret)
+		goto unregister;
+	ret = etm_perf_symlink(csdev, true);
+	if (ret)
+		goto detach_configs;
+
+	if (is_ete)
+		dev_info(&csdev->dev, "CPU%d: ETE v1.%lu\n", unit->cpu,
+			 FIELD_GET(DEVARCH_REVISION, unit->devarch));
+	else
+		dev_info(&csdev->dev, "CPU%d: ETM v4.%lu\n", unit->cpu,
+			 FIELD_GET(IDR1_MINOR, unit->caps.idr[1]));
 	return 0;
+
+detach_configs:
+	cscfg_unregister_csdev(csdev);
+unregister:
+	etmx_unregister_source(csdev);
+	WRITE_ONCE(unit->csdev, NULL);
+	return ret;
 }
 
 /* The unit can be read only while its CPU is online, which need not be at probe. */
@@ -60,7 +73,7 @@ static int bring_up(struct etmx_unit *unit)
 		ret = pm_runtime_resume_and_get(unit->dev);
 		if (ret)
 			return ret;
-		ret = etmx_on_cpu(unit, etmx_hw_identify, NULL);
+		ret = etmx_on_cpu(unit, etmx_identify, NULL);
 		pm_runtime_put(unit->dev);
 		if (ret == -ENXIO)
 			return 0;
@@ -88,14 +101,30 @@ static void unregister_unit(struct etmx_unit *unit)
 	cancel_work_sync(&unit->online_work);
 	if (unit->csdev) {
 		etm_perf_symlink(unit->csdev, false);
+		cscfg_unregister_csdev(unit->csdev);
 		etmx_unregister_source(unit->csdev);
 		coresight_trace_id_put_cpu_id(unit->cpu);
 	}
 }
 
-static int etmx_probe(struct amba_device *adev, const struct amba_id *id)
+static int find_registers(struct etmx_unit *unit, struct resource *registers)
 {
-	struct device *dev = &adev->dev;
+	void __iomem *base;
+
+	if (!registers) {
+		unit->access.read = etmx_sysreg_read;
+		unit->access.write = etmx_sysreg_write;
+		return 0;
+	}
+
+	base = devm_ioremap_resource(unit->dev, registers);
+	unit->access = CSDEV_ACCESS_IOMEM(base);
+	return PTR_ERR_OR_ZERO(base);
+}
+
+/* Without @registers, it uses system registers. Takes over the caller's runtime PM reference. */
+int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk)
+{
 	struct etmx_unit *unit;
 	int ret;
 
@@ -106,13 +135,15 @@ static int etmx_probe(struct amba_device *adev, const struct amba_id *id)
 	unit->cpu = coresight_get_cpu(dev);
 	if (unit->cpu < 0)
 		return unit->cpu;
-	unit->base = devm_ioremap_resource(dev, &adev->res);
-	if (IS_ERR(unit->base))
-		return PTR_ERR(unit->base);
+	ret = find_registers(unit, registers);
+	if (ret)
+		return ret;
+	unit->pclk = pclk;
 	unit->atclk = devm_clk_get_optional_enabled(dev, "atclk");
 	if (IS_ERR(unit->atclk))
 		return PTR_ERR(unit->atclk);
 	unit->skip_power_up = device_property_read_bool(dev, "qcom,skip-power-up");
+	raw_spin_lock_init(&unit->perf.staged_lock);
 	mutex_init(&unit->lock);
 	INIT_WORK(&unit->online_work, bring_up_late);
 	dev_set_drvdata(dev, unit);
@@ -134,10 +165,10 @@ static int etmx_probe(struct amba_device *adev, const struct amba_id *id)
 	return 0;
 }
 
-static void etmx_remove(struct amba_device *adev)
+void etmx_remove(struct device *dev)
 {
-	unregister_unit(dev_get_drvdata(&adev->dev));
-	pm_runtime_get_noresume(&adev->dev);
+	unregister_unit(dev_get_drvdata(dev));
+	pm_runtime_get_noresume(dev);
 }
 
 static int etmx_runtime_suspend(struct device *dev)
@@ -146,84 +177,23 @@ static int etmx_runtime_suspend(struct device *dev)
 
 	etmx_freeze_set_in_use(unit->cpu, false);
 	clk_disable_unprepare(unit->atclk);
+	clk_disable_unprepare(unit->pclk);
 	return 0;
 }
 
 static int etmx_runtime_resume(struct device *dev)
 {
 	struct etmx_unit *unit = dev_get_drvdata(dev);
-
-	etmx_freeze_set_in_use(unit->cpu, true);
-	return clk_prepare_enable(unit->atclk);
-}
-
-static const struct dev_pm_ops etmx_pm_ops = { RUNTIME_PM_OPS(etmx_runtime_suspend,
-							      etmx_runtime_resume, NULL) };
-
-static struct amba_cs_uci_id etmv4_uci = {
-	.devarch = DEVARCH_ETMV4,
-	.devarch_mask = DEVARCH_ANY_REVISION,
-	.devtype = DEVTYPE_PE_TRACE,
-};
-
-#define BY_ID(pid)                           \
-	{                                    \
-		.id = (pid), .mask = 0xfffff \
-	}
-#define JEDEC_ASSIGNED BIT(19)
-
-static const struct amba_id etmx_ids[] = {
-	BY_ID(0xbb95d), /* Cortex-A53 */
-	BY_ID(0xbb95e), /* Cortex-A57 */
-	BY_ID(0xbb95a), /* Cortex-A72 */
-	BY_ID(0xbb959), /* Cortex-A73 */
-	/* Every later unit says what it is, and some share their ID with another kind of block. */
-	{ .id = JEDEC_ASSIGNED, .mask = JEDEC_ASSIGNED, .data = &etmv4_uci },
-	{}
-};
-MODULE_DEVICE_TABLE(amba, etmx_ids);
-
-static struct amba_driver etmx_driver = {
-	.drv = {
-		.name = "coresight-etmx",
-		.pm = pm_ptr(&etmx_pm_ops),
-		/* Nothing could stop a run whose unit was unbound under it. */
-		.suppress_bind_attrs = true,
-	},
-	.probe = etmx_probe,
-	.remove = etmx_remove,
-	.id_table = etmx_ids,
-};
-
-static int __init etmx_init(void)
-{
-	int ret = etmx_power_init();
+	int ret = clk_prepare_enable(unit->pclk);
 
 	if (ret)
 		return ret;
-	ret = etmx_freeze_init();
+	ret = clk_prepare_enable(unit->atclk);
 	if (ret)
-		goto exit_power;
-	ret = amba_driver_register(&etmx_driver);
-	if (ret)
-		goto exit_freeze;
-	return 0;
-
-exit_freeze:
-	etmx_freeze_exit();
-exit_power:
-	etmx_power_exit();
+		clk_disable_unprepare(unit->pclk);
+	etmx_freeze_set_in_use(unit->cpu, !ret);
 	return ret;
 }
-module_init(etmx_init);
 
-static void __exit etmx_exit(void)
-{
-	amba_driver_unregister(&etmx_driver);
-	etmx_freeze_exit();
-	etmx_power_exit();
-}
-module_exit(etmx_exit);
-
-MODULE_DESCRIPTION("Arm CoreSight ETMv4 trace source");
-MODULE_LICENSE("GPL");
+const struct dev_pm_ops etmx_pm_ops = { RUNTIME_PM_OPS(etmx_runtime_suspend, etmx_runtime_resume,
+						       NULL) };

@@ -6,14 +6,17 @@
 
 static atomic_t runs;
 
-/* Builds unit->spare from the staged configuration. */
-static int build_run(struct etmx_unit *unit)
+/* Builds unit->spare from the staged configuration. Unless @will_run, perf may have the unit. */
+static int build_run(struct etmx_unit *unit, bool will_run)
 {
 	struct etmx_run *run = &unit->spare;
 	unsigned int reg;
 	int ret;
 
 	run->active = unit->staged.image;
+	if (will_run && etmx_apply_sysfs_config(unit, &run->active))
+		return -EINVAL;
+	etmx_find_pids_in_vmid(&unit->caps, &run->active);
 	ret = etmx_activate_image(&unit->caps, &run->active, &run->used, &unit->last_error);
 	if (ret)
 		return ret;
@@ -32,13 +35,14 @@ static void mark_applied(struct etmx_unit *unit)
 
 static int begin_run(struct etmx_unit *unit, void *unused)
 {
+	unit->perf.event_id = 0;
 	unit->run = unit->spare;
 	return etmx_hw_begin(unit, &unit->last_error);
 }
 
 static int try_enable(struct etmx_unit *unit)
 {
-	int ret = build_run(unit);
+	int ret = build_run(unit, true);
 
 	if (ret)
 		return ret;
@@ -46,7 +50,7 @@ static int try_enable(struct etmx_unit *unit)
 	/* Held until the module goes, so that it can be read after the run, for decoding. */
 	ret = coresight_trace_id_get_cpu_id(unit->cpu);
 	if (ret < 0)
-		return etmx_refuse(&unit->last_error, "no trace ID is free; disable other sources");
+		return etmx_refuse(&unit->last_error, ETMX_NO_TRACE_ID);
 	unit->spare.trace_id = ret;
 
 	ret = etmx_on_cpu(unit, begin_run, NULL);
@@ -132,7 +136,7 @@ int etmx_sysfs_commit(struct etmx_unit *unit)
 	int ret;
 
 	lockdep_assert_held(&unit->lock);
-	ret = build_run(unit);
+	ret = build_run(unit, unit->in_sysfs_run);
 	if (ret || !unit->in_sysfs_run)
 		return ret;
 

@@ -32,7 +32,7 @@ void etmx_caps_init(struct etmx_caps *caps, unsigned int kernel_el)
 	caps->va_bits = 48;
 	caps->kernel_el = kernel_el;
 
-	has[ETMX_INPUT] = first_of(FIELD_GET(IDR5_NUMEXTINSEL, idr[5]), 4);
+	has[ETMX_INPUT] = first_of(FIELD_GET(IDR5_NUMEXTINSEL, idr[5]), ETMX_MAX_INPUTS);
 	has[ETMX_PE_COMPARATOR] = first_of(FIELD_GET(IDR4_NUMPC, idr[4]), 8);
 	has[ETMX_COUNTER] = first_of(FIELD_GET(IDR5_NUMCNTR, idr[5]), ETMX_MAX_COUNTERS);
 	has[ETMX_STATE] = sequencer ? first(ETMX_TRANSITIONS + 1) : 0;
@@ -56,7 +56,8 @@ void etmx_caps_init(struct etmx_caps *caps, unsigned int kernel_el)
 	has[ETMX_CYCLE_COUNTS] = !!(idr[0] & IDR0_TRCCCI);
 	has[ETMX_BROADCAST_FILTER] = (idr[0] & IDR0_TRCBB) && ranges;
 	has[ETMX_Q_FILTER] = (idr[0] & IDR0_QSUPP) && (idr[0] & IDR0_QFILT);
-	has[ETMX_INPUT_SELECT] = !!has[ETMX_INPUT];
+	has[ETMX_INPUT_SELECT] = has[ETMX_INPUT] && !etmx_is_ete(caps);
+	has[ETMX_INPUT_EVENT] = etmx_is_ete(caps) ? has[ETMX_INPUT] : 0;
 	has[ETMX_SINGLE_SHOT_PE] = has[ETMX_PE_COMPARATOR] ? has[ETMX_SINGLE_SHOT] : 0;
 	has[ETMX_CONTEXT_ID_MASK] = first((etmx_count(caps, ETMX_CONTEXT_ID) + 3) / 4);
 	has[ETMX_VMID_MASK] = first((etmx_count(caps, ETMX_VMID) + 3) / 4);
@@ -103,7 +104,8 @@ static u64 missing_fields(const struct etmx_caps *caps, enum etmx_reg first_reg,
 		       unless(idr[5] & IDR5_ATBTRIG, EVENTCTL1R_ATB) |
 		       unless(idr[5] & IDR5_LPOVERRIDE, EVENTCTL1R_LPOVERRIDE);
 	case TRCSTALLCTLR:
-		return unless(idr[3] & IDR3_NOOVERFLOW, STALLCTLR_NOOVERFLOW);
+		return unless(idr[3] & IDR3_NOOVERFLOW, STALLCTLR_NOOVERFLOW) |
+		       unless(!etmx_is_ete(caps), STALLCTLR_INSTPRIORITY);
 	case TRCVICTLR:
 		return FIELD_PREP(VICTLR_EXLEVEL, missing_levels) |
 		       unless(idr[3] & IDR3_TRCERR, VICTLR_TRCERR);

@@ -43,6 +43,10 @@ void etmx_default_image(const struct etmx_caps *caps, struct etmx_image *image);
 int etmx_activate_image(const struct etmx_caps *caps, struct etmx_image *image,
 			struct etmx_resources *used, struct etmx_problem *problem);
 
+/* pid.c */
+bool etmx_compare_pids_in_vmid(const struct etmx_caps *caps, struct etmx_image *image);
+void etmx_find_pids_in_vmid(const struct etmx_caps *caps, struct etmx_image *image);
+
 /* The comparators that start or stop trace. */
 static inline u16 etmx_start_stop_points(const struct etmx_image *image)
 {

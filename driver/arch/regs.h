@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ETMv4 configuration registers, and what the architecture says about them.
+ * The ETMv4 and ETE configuration registers, and what the architecture says about them.
  * This folder does no I/O, and is built into both the driver and etmctl.
  */
 #ifndef ETMX_ARCH_REGS_H
@@ -23,6 +23,7 @@
 #define ETMX_MAX_CONTEXTS     8
 #define ETMX_MAX_COUNTERS     4
 #define ETMX_MAX_EVENTS	      4
+#define ETMX_MAX_INPUTS	      4
 #define ETMX_MAX_SELECTORS    32
 #define ETMX_MAX_SINGLE_SHOTS 8
 #define ETMX_TRANSITIONS      3
@@ -48,7 +49,9 @@ enum etmx_reg {
 	TRCSEQRSTEVR = TRCSEQEVR + ETMX_TRANSITIONS,
 	TRCSEQSTR,
 	TRCEXTINSELR,
-	TRCCNTRLDVR,
+	/* ETE has a register for each input in place of that one. */
+	TRCEXTINSELRN,
+	TRCCNTRLDVR = TRCEXTINSELRN + ETMX_MAX_INPUTS,
 	TRCCNTCTLR = TRCCNTRLDVR + ETMX_MAX_COUNTERS,
 	TRCCNTVR = TRCCNTCTLR + ETMX_MAX_COUNTERS,
 	TRCRSCTLR = TRCCNTVR + ETMX_MAX_COUNTERS,
@@ -153,6 +156,7 @@ enum etmx_reg {
 #define IDR0_TSSIZE	  GENMASK(28, 24)
 #define IDR1_MINOR	  GENMASK(7, 4)
 #define IDR1_MAJOR	  GENMASK(11, 8)
+#define IDR1_MAJOR_ETE	  0xf
 #define IDR2_CIDSIZE	  GENMASK(9, 5)
 #define IDR2_VMIDSIZE	  GENMASK(14, 10)
 #define IDR2_VMIDOPT	  GENMASK(30, 29)
@@ -177,6 +181,7 @@ enum etmx_reg {
 #define IDR5_NUMSEQSTATE  GENMASK(27, 25)
 #define IDR5_NUMCNTR	  GENMASK(30, 28)
 #define IDR5_REDFUNCNTR	  BIT(31)
+#define IDR5_ETE_OE	  BIT(31)
 
 /* Non-secure non-invasive debug: implemented, but turned off. */
 #define AUTHSTATUS_NSNID    GENMASK(3, 2)
@@ -212,6 +217,7 @@ enum etmx_resource {
 	ETMX_START_STOP,
 	ETMX_INPUT,
 	ETMX_INPUT_SELECT,
+	ETMX_INPUT_EVENT,
 	ETMX_PE_COMPARATOR,
 	ETMX_COUNTER,
 	ETMX_STATE,
@@ -297,6 +303,24 @@ static inline bool etmx_includes(const struct etmx_resources *resources, enum et
 	const struct etmx_bank *bank = etmx_bank_of(reg);
 
 	return resources->of[bank->resource] & BIT(reg - bank->first);
+}
+
+static inline unsigned int etmx_reg_offset(enum etmx_reg reg)
+{
+	const struct etmx_bank *bank = etmx_bank_of(reg);
+
+	return bank->offset + (reg - bank->first) * bank->size;
+}
+
+static inline bool etmx_is_ete(const struct etmx_caps *caps)
+{
+	return FIELD_GET(IDR1_MAJOR, caps->idr[1]) == IDR1_MAJOR_ETE;
+}
+
+/* Counter 0 can only count cycles. */
+static inline bool etmx_has_reduced_counter(const struct etmx_caps *caps)
+{
+	return !etmx_is_ete(caps) && (caps->idr[5] & IDR5_REDFUNCNTR);
 }
 
 /* One past the highest instance; selectors count from 2. */

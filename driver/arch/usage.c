@@ -132,6 +132,7 @@ static void add_implied(u32 *used)
 	if (used[ETMX_STATE] || used[ETMX_TRANSITION])
 		used[ETMX_TRANSITION] = GENMASK(ETMX_TRANSITIONS - 1, 0);
 	used[ETMX_INPUT_SELECT] = !!used[ETMX_INPUT];
+	used[ETMX_INPUT_EVENT] = used[ETMX_INPUT];
 	used[ETMX_SINGLE_SHOT_PE] = used[ETMX_SINGLE_SHOT];
 	used[ETMX_CONTEXT_ID_MASK] = mask_registers(used[ETMX_CONTEXT_ID]);
 	used[ETMX_VMID_MASK] = mask_registers(used[ETMX_VMID]);

@@ -43,6 +43,7 @@ ssize_t etmx_freeze_show_watch(char *text);
 bool etmx_freeze_read_hit(struct etmx_hit *hit);
 void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address, int signal);
 bool etmx_is_frozen(void);
+void etmx_follow_freeze(void *unused);
 void etmx_freeze_set_in_use(int cpu, bool in_use);
 void etmx_freeze_perf_run_ended(void);
 void etmx_freeze_lapse(void);

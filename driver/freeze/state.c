@@ -35,26 +35,21 @@ bool etmx_is_frozen(void)
 	return atomic_read(&state) == FROZEN;
 }
 
-static void silence(void *unused)
+/* Silences or thaws this CPU's unit, whichever is due by now. With interrupts off. */
+void etmx_follow_freeze(void *unused)
 {
 	struct etmx_unit *unit = etmx_this_unit();
 
 	if (unit && etmx_is_frozen())
 		etmx_hw_pause(unit);
-}
-
-static void thaw(void *unused)
-{
-	struct etmx_unit *unit = etmx_this_unit();
-
-	if (unit)
+	else if (unit)
 		etmx_hw_resume(unit);
 }
 
 static void after_hit(struct irq_work *work)
 {
 	/* The probe may have hit while this CPU's unit was being started. */
-	silence(NULL);
+	etmx_follow_freeze(NULL);
 	mod_delayed_work(system_wq, &review_work, 0);
 }
 
@@ -71,7 +66,7 @@ void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address,
 	/* Only its own CPU knows that a unit has power. None is waited for: it may be stuck. */
 	for_each_online_cpu(cpu) if (cpu != smp_processor_id())
 		smp_call_function_single_async(cpu, &per_cpu(silencers, cpu));
-	silence(NULL);
+	etmx_follow_freeze(NULL);
 
 	first_hit = (struct etmx_hit){
 		.cause = cause,
@@ -104,7 +99,7 @@ static void disarm(void)
 	if (!watch_text)
 		return;
 	etmx_remove_probes();
-	on_each_cpu(thaw, NULL, true);
+	on_each_cpu(etmx_follow_freeze, NULL, true);
 	kfree(watch_text);
 	watch_text = NULL;
 }
@@ -150,7 +145,7 @@ int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
 	if (ret)
 		return ret;
 
-	for_each_possible_cpu(cpu) per_cpu(silencers, cpu).func = silence;
+	for_each_possible_cpu(cpu) per_cpu(silencers, cpu).func = etmx_follow_freeze;
 	watch_text = no_free_ptr(copy);
 	armed_at = jiffies;
 	WRITE_ONCE(has_hit, false);

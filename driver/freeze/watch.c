@@ -152,6 +152,14 @@ static int probe_fault_paths(void)
 	return 0;
 }
 
+static int probe_kernel(unsigned long address)
+{
+	int ret = insert_kprobe(NULL, address, on_kernel_location);
+
+	/* It means that no function is there. */
+	return ret == -ENOENT ? -EINVAL : ret;
+}
+
 static int probe_file(const char *name, unsigned long offset)
 {
 	struct uprobe *probe = ERR_PTR(-EINVAL);
@@ -209,7 +217,7 @@ int etmx_insert_probes(const struct etmx_watch *watch)
 	if (watch->kind == ETMX_WATCH_DATA_ABORT)
 		ret = probe_fault_paths();
 	else if (watch->kind == ETMX_WATCH_KERNEL)
-		ret = insert_kprobe(NULL, watch->address, on_kernel_location);
+		ret = probe_kernel(watch->address);
 	else
 		ret = probe_file(watch->path, watch->address);
 	if (ret)

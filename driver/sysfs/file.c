@@ -166,10 +166,13 @@ ssize_t etmx_store(struct device *dev, struct device_attribute *attr, const char
 {
 	const struct etmx_file *file = container_of(attr, struct etmx_file, attr);
 	struct etmx_unit *unit = dev_get_drvdata(dev->parent);
+	int ret;
 
 	guard(mutex)(&unit->lock);
 	if (wrong_namespace(file))
 		return etmx_fail(unit, -EINVAL, "%s works only in the initial PID namespace",
 				 attr->attr.name);
-	return (file->store ?: store_number)(unit, file, text) ?: (ssize_t)size;
+	ret = (file->store ?: store_number)(unit, file, text);
+	etmx_perf_offer_staged(unit);
+	return ret ?: (ssize_t)size;
 }

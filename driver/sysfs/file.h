@@ -19,6 +19,8 @@ enum etmx_file_flags {
 	ETMX_C_NUMBER = BIT(4),
 	/* Acts even on a write of the value that it shows. */
 	ETMX_ALWAYS_ACTS = BIT(5),
+	/* Its register has no system instruction. */
+	ETMX_MEMORY_MAPPED = BIT(6),
 };
 
 /**

@@ -56,7 +56,7 @@ static struct attribute_group *make_group(struct etmx_unit *unit, unsigned int d
 {
 	struct etmx_file *files = directories[directory].files ?: make_table(unit, directory);
 	struct attribute_group *group = devm_kzalloc(unit->dev, sizeof(*group), GFP_KERNEL);
-	unsigned int count = 0;
+	unsigned int count = 0, shown = 0, i;
 
 	if (!files || !group)
 		return NULL;
@@ -67,8 +67,9 @@ static struct attribute_group *make_group(struct etmx_unit *unit, unsigned int d
 	group->attrs = devm_kcalloc(unit->dev, count + 1, sizeof(*group->attrs), GFP_KERNEL);
 	if (!group->attrs)
 		return NULL;
-	while (count--)
-		group->attrs[count] = &files[count].attr.attr;
+	for (i = 0; i < count; i++)
+		if (unit->access.io_mem || !(files[i].flags & ETMX_MEMORY_MAPPED))
+			group->attrs[shown++] = &files[i].attr.attr;
 	return group;
 }
 

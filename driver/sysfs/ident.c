@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Files that describe the unit: its counts, mgmt/ and trcidr/. */
-#include <linux/io.h>
 #include <linux/pm_runtime.h>
 
+#include "../hw.h"
 #include "file.h"
 
 static int get_id_field(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
@@ -22,10 +22,10 @@ static ssize_t show_cpu(struct etmx_unit *unit, const struct etmx_file *file, ch
 	return sysfs_emit(text, "%d\n", unit->cpu);
 }
 
-/* The driver does not set TRFCR, so it cannot vouch for which clock stamps the trace. */
+/* TRFCR.TS, which chooses the virtual counter. Without it the clock is unknown. */
 static ssize_t show_ts_source(struct etmx_unit *unit, const struct etmx_file *file, char *text)
 {
-	return sysfs_emit(text, "-1\n");
+	return sysfs_emit(text, "%d\n", unit->has_trfcr ? 1 : -1);
 }
 
 #define ID_FIELD(name, n, field) ETMX_RO(name, .get = get_id_field, .arg = (n), .mask = (field))
@@ -57,7 +57,7 @@ static int read_register(struct etmx_unit *unit, void *data)
 {
 	u64 *value = data;
 
-	*value = readl_relaxed(unit->base + *value);
+	*value = *value == TRCPDCR && unit->skip_power_up ? 0 : etmx_read(unit, *value);
 	return 0;
 }
 
@@ -75,15 +75,18 @@ static int get_from_hardware(struct etmx_unit *unit, const struct etmx_file *fil
 
 static int read_config(struct etmx_unit *unit, void *value)
 {
-	const struct etmx_image *image = unit->state == ETMX_OFF ? &unit->staged.image :
-								   &unit->run.active;
-
-	*(u64 *)value = image->reg[TRCCONFIGR];
+	if (unit->state != ETMX_OFF)
+		*(u64 *)value = unit->run.active.reg[TRCCONFIGR];
 	return 0;
 }
 
 static int get_config(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
 {
+	struct etmx_image *image = &unit->spare.active;
+
+	*image = unit->staged.image;
+	etmx_find_pids_in_vmid(&unit->caps, image);
+	*value = image->reg[TRCCONFIGR];
 	return etmx_on_cpu_or_offline(unit, read_config, value);
 }
 
@@ -91,11 +94,15 @@ static int get_trace_id(struct etmx_unit *unit, const struct etmx_file *file, u6
 {
 	int id = coresight_trace_id_get_cpu_id(unit->cpu);
 
+	if (id < 0)
+		dev_err_ratelimited(unit->dev, "CPU%d: %s\n", unit->cpu, ETMX_NO_TRACE_ID);
 	*value = id;
 	return min(id, 0);
 }
 
 #define HARDWARE(name, offset) ETMX_RO(name, .get = get_from_hardware, .arg = (offset))
+#define MAPPED(name, offset) \
+	ETMX_RO(name, .get = get_from_hardware, .arg = (offset), .flags = ETMX_MEMORY_MAPPED)
 
 struct etmx_file etmx_mgmt_files[] = {
 	ETMX_RO(trcconfig, .get = get_config),
@@ -104,14 +111,14 @@ struct etmx_file etmx_mgmt_files[] = {
 	HARDWARE(trcclaimclr, TRCCLAIMCLR),
 	HARDWARE(trcdevarch, TRCDEVARCH),
 	HARDWARE(trcdevid, TRCDEVID),
-	HARDWARE(trcdevtype, TRCDEVTYPE),
-	HARDWARE(trclsr, TRCLSR),
+	MAPPED(trcdevtype, TRCDEVTYPE),
+	MAPPED(trclsr, TRCLSR),
 	HARDWARE(trcoslsr, TRCOSLSR),
-	HARDWARE(trcpdcr, TRCPDCR),
-	HARDWARE(trcpdsr, TRCPDSR),
-	HARDWARE(trcpidr0, TRCPIDR(0)),
-	HARDWARE(trcpidr1, TRCPIDR(1)),
-	HARDWARE(trcpidr2, TRCPIDR(2)),
-	HARDWARE(trcpidr3, TRCPIDR(3)),
+	MAPPED(trcpdcr, TRCPDCR),
+	MAPPED(trcpdsr, TRCPDSR),
+	MAPPED(trcpidr0, TRCPIDR(0)),
+	MAPPED(trcpidr1, TRCPIDR(1)),
+	MAPPED(trcpidr2, TRCPIDR(2)),
+	MAPPED(trcpidr3, TRCPIDR(3)),
 	{},
 };

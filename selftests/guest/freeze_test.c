@@ -9,7 +9,7 @@
 #define CPU	  1
 #define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
 #define FROZEN	  "/sys/kernel/coresight-etmx/frozen"
-#define FAULTS	  "\"$(dirname $(readlink workload))\"/faults"
+#define FAULTS	  "./faults"
 /* Where the static workload's file is mapped. */
 #define LOAD_ADDRESS 0x400000
 
@@ -118,8 +118,7 @@ CASE(another_cpus_unit_stays_silent_until_it_is_thawed)
 	get(CPU, "live/started");
 	put_all(CPU, "commit=1");
 	run_on(CPU, "steps c");
-	/* Where the core ends a run with its CPU, there is nothing left to thaw. */
-	if (strverscmp(sh("uname -r"), "7") < 0) {
+	if (!going_offline_ends_a_run()) {
 		set_online(CPU, false);
 		set_online(CPU, true);
 	}

@@ -56,6 +56,7 @@ CASE(triggers_survive_a_thousand_power_downs)
 CASE(triggers_survive_hotplug)
 {
 	NEEDS_A53();
+	NEEDS_RUNS_TO_OUTLAST_HOTPLUG();
 	begin_half_way();
 	for (int i = 0; i < 3; i++) {
 		set_online(CPU, false);
@@ -163,7 +164,7 @@ CASE(no_file_touches_an_unpowered_unit)
 	set_online(CPU, false);
 	accesses = model_count(CPU, "accesses");
 	put_all(CPU, "enable_source=0");
-	EXPECT_EQ(ENXIO, put(CPU, "enable_source", "1"));
+	EXPECT_EQ(going_offline_ends_a_run() ? ENODEV : ENXIO, put(CPU, "enable_source", "1"));
 	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
 	set_online(CPU, true);
 	EXPECT_STREQ("b", steps_in(trace(CPU, "steps ab")));
@@ -197,6 +198,20 @@ CASE(it_refuses_to_load_beside_mainline)
 	load_driver(MAINLINE);
 	EXPECT_REFUSAL(1, "busy", "/sbin/modprobe " OURS);
 	EXPECT_HAS(sh("dmesg"), "modprobe -r coresight-etm4x");
+}
+
+CASE(running_out_of_trace_ids_is_explained)
+{
+	int error;
+
+	load_driver(OURS);
+	activate_a_sink();
+	SKIP_UNLESS(!run("/sbin/insmod data/take-ids.ko").status, "needs trace IDs from the core");
+	error = put(CPU, "enable_source", "1");
+	sh("/sbin/rmmod take-ids");
+	EXPECT_EQ(EINVAL, error);
+	EXPECT_HAS(get(CPU, "last_error"), "trace IDs have run out");
+	put_all(CPU, "enable_source=1");
 }
 
 CASE(boot_enable_starts_tracing_at_load)

@@ -4,12 +4,13 @@
  *
  *   fib N             a recursive Fibonacci number
  *   naps N            N bursts, with a sleep after each
- *   steps LETTERS     step_a() to step_h() in that order; a dot sleeps
+ *   steps LETTERS     step_a() to step_h() in that order; a dot sleeps, a digit moves to that CPU
  *   calls N K [MS]    N calls of target(); call K calls wanted(), the rest unwanted()
  *   spin N            N calls of filler()
  *   thread N          fib N, in a second thread
  */
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,15 @@ COUNTS(step_f)
 COUNTS(step_g)
 COUNTS(step_h)
 
+static void move_to(int cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	sched_setaffinity(0, sizeof(cpus), &cpus);
+}
+
 static void steps(const char *letters)
 {
 	static void (*const table[])(void) = { step_a, step_b, step_c, step_d,
@@ -78,6 +88,8 @@ static void steps(const char *letters)
 	for (; *letters; letters++) {
 		if (*letters >= 'a' && *letters <= 'h')
 			table[*letters - 'a']();
+		else if (*letters >= '0' && *letters <= '7')
+			move_to(*letters - '0');
 		else
 			usleep(NAP_US);
 		filler();

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The image for a cs_etm event: its configuration, then its options, then its filters. */
+#include <linux/cleanup.h>
+#include <linux/pid_namespace.h>
+
+#include <asm/insn-def.h>
+
+#include "etmx.h"
+
+#define CONFIG_PRESET_FIELD GENMASK_ULL(3, 0)
+#define CONFIG2_CONFIG_ID   GENMASK_ULL(63, 32)
+
+static const struct {
+	u32 option;
+	u32 configr;
+} features[] = {
+	{ BIT(ETM_OPT_BRANCH_BROADCAST), CONFIGR_BB },
+	{ BIT(ETM_OPT_CYCACC), CONFIGR_CCI },
+	{ BIT(ETM_OPT_CTXTID), CONFIGR_CID },
+	{ BIT(ETM_OPT_CTXTID2), CONFIGR_VMID | CONFIGR_VMIDOPT },
+	{ BIT(ETM_OPT_TS), CONFIGR_TS },
+	{ BIT(ETM_OPT_RETSTK), CONFIGR_RS },
+};
+
+/* Events start in atomic context, so they read a copy of the staged image. */
+void etmx_perf_offer_staged(struct etmx_unit *unit)
+{
+	guard(raw_spinlock_irqsave)(&unit->perf.staged_lock);
+	unit->perf.staged = unit->staged.image;
+}
+
+static int add_configuration(struct etmx_unit *unit, const struct perf_event_attr *attr,
+			     struct etmx_image *image, struct etmx_problem *problem)
+{
+	unsigned int preset = FIELD_GET(CONFIG_PRESET_FIELD, attr->config);
+	u32 id = FIELD_GET(CONFIG2_CONFIG_ID, attr->config2);
+
+	if (!etmx_is_own_config(id)) {
+		etmx_default_image(&unit->caps, image);
+		return id ? etmx_apply_config(unit, id, preset, image, problem) : 0;
+	}
+	if (preset)
+		return etmx_refuse(problem, "the configuration has no preset %u", preset);
+
+	guard(raw_spinlock)(&unit->perf.staged_lock);
+	*image = unit->perf.staged;
+	return 0;
+}
+
+static u32 format_of(const struct etmx_caps *caps, const struct perf_event *event)
+{
+	u32 configr = 0;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(features); i++)
+		if (etmx_perf_options(&event->attr) & features[i].option)
+			configr |= features[i].configr;
+	/* The return stack only saves bytes, so a unit without one need not fail. */
+	if (!(caps->idr[0] & IDR0_RETSTACK))
+		configr &= ~CONFIGR_RS;
+	/* These would show another namespace the PIDs of the initial one. */
+	if (event->ns != &init_pid_ns)
+		configr &= ~(CONFIGR_CID | CONFIGR_VMID);
+	return configr;
+}
+
+/* perf orders CPUs by their timestamps, so it wants more than sync points would give it. */
+static bool add_dense_timestamps(const struct etmx_caps *caps, struct etmx_image *image, u16 cycles)
+{
+	unsigned int counter, selector;
+	struct etmx_resources used;
+	u32 counters, selectors;
+
+	etmx_find_used(caps, image, &used);
+	counters = caps->has.of[ETMX_COUNTER] & ~used.of[ETMX_COUNTER];
+	selectors = caps->has.of[ETMX_SELECTOR] & ~used.of[ETMX_SELECTOR];
+	if (!counters || !selectors)
+		return false;
+
+	counter = __ffs(counters);
+	selector = __ffs(selectors);
+	image->reg[TRCCNTVR + counter] = cycles;
+	image->reg[TRCCNTRLDVR + counter] = cycles;
+	image->reg[TRCCNTCTLR + counter] = CNTCTLR_RLDSELF | EVENT_ALWAYS;
+	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
+					   BIT(counter);
+	image->reg[TRCTSCTLR] = selector;
+	return true;
+}
+
+static int add_options(const struct etmx_caps *caps, const struct perf_event *event,
+		       struct etmx_image *image, struct etmx_problem *problem)
+{
+	const struct perf_event_attr *attr = &event->attr;
+	u32 threshold = etmx_perf_config3(attr) & CCCTLR_THRESHOLD;
+	u16 cycles = etmx_perf_timestamp_cycles(attr);
+	u64 *reg = image->reg;
+	bool has_own_period = reg[TRCTSCTLR] || (reg[TRCCONFIGR] & CONFIGR_TS);
+
+	if ((attr->config & BIT(ETM_OPT_CTXTID2)) && caps->kernel_el != 2)
+		return etmx_refuse(problem, "contextid2 needs a kernel at EL2; use contextid");
+	etmx_compare_pids_in_vmid(caps, image);
+	reg[TRCCONFIGR] = format_of(caps, event) | (reg[TRCCONFIGR] & CONFIGR_VMIDOPT);
+	if (threshold)
+		reg[TRCCCCTLR] = max_t(u32, threshold, FIELD_GET(IDR3_CCITMIN, caps->idr[3]));
+
+	if (!(reg[TRCCONFIGR] & CONFIGR_TS) || has_own_period || !cycles ||
+	    add_dense_timestamps(caps, image, cycles))
+		return 0;
+	/* perf gives every per-CPU event timestamps, unasked. Those of sync points must do. */
+	if (event->cpu >= 0)
+		return 0;
+	return etmx_refuse(problem,
+			   "no counter or selector is left for timestamps; leave that option out");
+}
+
+static int add_levels(const struct etmx_caps *caps, const struct perf_event_attr *attr,
+		      struct etmx_image *image, struct etmx_problem *problem)
+{
+	u32 user = VICTLR_EXCLUDE_EL(0), kernel = VICTLR_EXCLUDE_EL(caps->kernel_el);
+	u32 excluded = (attr->exclude_user ? user : 0) | (attr->exclude_kernel ? kernel : 0);
+	u32 wanted = (user | kernel) & ~excluded;
+
+	if (wanted && !(wanted & ~image->reg[TRCVICTLR]))
+		return etmx_refuse(
+			problem,
+			"the configuration excludes all the code that the event asks for; check its u and k");
+	image->reg[TRCVICTLR] |= excluded;
+	return 0;
+}
+
+int etmx_perf_image(struct etmx_unit *unit, const struct perf_event *event,
+		    struct etmx_image *image, struct etmx_problem *problem)
+{
+	if (add_configuration(unit, &event->attr, image, problem) ||
+	    add_levels(&unit->caps, &event->attr, image, problem))
+		return -EINVAL;
+	return add_options(&unit->caps, event, image, problem);
+}
+
+/* Takes @count neighbours from @spare, and returns the first; or -1. */
+static int take_comparators(u32 *spare, unsigned int count)
+{
+	u32 mask = BIT(count) - 1;
+	int n;
+
+	for (n = 0; n < ETMX_MAX_ADDRESSES; n += count) {
+		if ((*spare >> n & mask) == mask) {
+			*spare &= ~(mask << n);
+			return n;
+		}
+	}
+	return -1;
+}
+
+/* A filter matches only where the event may trace, or it could be used to find the kernel. */
+static void set_comparator(u64 *reg, unsigned int n, u64 address)
+{
+	reg[TRCACVR + n] = address;
+	reg[TRCACATR + n] = FIELD_PREP(ACATR_EXLEVEL, FIELD_GET(VICTLR_EXLEVEL, reg[TRCVICTLR]));
+}
+
+static void add_filter(const struct etmx_perf_filter *filter, unsigned int n, u64 *reg)
+{
+	if (filter->type == ETMX_PERF_RANGE) {
+		/* perf's ranges end before their stop address; the hardware's include it. */
+		set_comparator(reg, n, filter->start);
+		set_comparator(reg, n + 1, max(filter->stop, filter->start + 1) - 1);
+		reg[TRCVIIECTLR] |= BIT(n / 2);
+	} else if (filter->type == ETMX_PERF_START) {
+		set_comparator(reg, n, filter->start);
+		reg[TRCVISSCTLR] |= BIT(n);
+		reg[TRCVICTLR] &= ~VICTLR_SSSTATUS;
+	} else {
+		/* Until its file is mapped every point is at 0, which a start and a stop cannot share. */
+		set_comparator(reg, n, filter->stop ?: AARCH64_INSN_SIZE);
+		reg[TRCVISSCTLR] |= FIELD_PREP(VISSCTLR_STOP, BIT(n));
+	}
+}
+
+int etmx_perf_add_filters(const struct etmx_caps *caps, const struct etmx_perf_filters *filters,
+			  struct etmx_image *image, struct etmx_problem *problem)
+{
+	/* The core never mixes ranges with start and stop points. */
+	bool ranges = filters->filter[0].type == ETMX_PERF_RANGE;
+	struct etmx_resources used;
+	unsigned int i;
+	u32 spare;
+
+	if (!filters->count)
+		return 0;
+
+	etmx_find_used(caps, image, &used);
+	if (ranges ? image->reg[TRCVIIECTLR] & VIIECTLR_INCLUDE : used.of[ETMX_START_STOP])
+		return etmx_refuse(problem,
+				   "both --filter and the configuration set %s; use only one",
+				   ranges ? "ranges" : "start or stop points");
+
+	spare = caps->has.of[ETMX_ADDRESS] & ~used.of[ETMX_ADDRESS];
+	for (i = 0; i < filters->count; i++) {
+		int n = take_comparators(&spare, ranges ? 2 : 1);
+
+		if (n < 0)
+			return etmx_refuse(
+				problem,
+				"there are address comparators for only %u of the %u filters", i,
+				filters->count);
+		add_filter(&filters->filter[i], n, image->reg);
+	}
+	return 0;
+}

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf record -e cs_etm, judged by what perf itself decodes. For ETMv4 and ETE; needs perf. */
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+#include "lib/board-test.h"
+
+#define CONFIGFS "/sys/kernel/config/cs-syscfg"
+#define THREAD	 "--per-thread -e cs_etm/"
+
+static void perf_record(const char *options, const char *command)
+{
+	sh("exec perf record -q -N -B --no-bpf-event -m,64 %s -- %s > /dev/null", options, command);
+}
+
+/* The function that each decoded branch is in. */
+static const char *branch_sources(void)
+{
+	return sh("perf script --itrace=b -F ip,sym | awk '{ print $2 }'");
+}
+
+/* Without repeats, because an interrupt counts as one more branch. */
+static const char *steps_under(const char *options, const char *letters)
+{
+	const char *steps, *once = "";
+
+	perf_record(options, format("./workload steps %s", letters));
+	for (steps = steps_in(branch_sources()); *steps; steps++)
+		if (*steps != steps[1])
+			once = format("%s%c", once, *steps);
+	return once;
+}
+
+static const char *filtered(const char *event, const char *filters)
+{
+	const char *text = "";
+	struct strings each = split(filters, ",");
+
+	list_for_each(filter, &each)
+		text = format("%s %s @ %s", text, *filter, sh("readlink workload"));
+	return format(THREAD "%s --filter '%s'", event, text);
+}
+
+/* Taken from the instructions, because perf's own branches include the interrupts of that run. */
+static struct strings branches_of_bare(const char *terms)
+{
+	struct strings branches = {};
+	u64 last = 0, address;
+	const char *flow;
+
+	perf_record(format(THREAD "%s/u", terms), "./bare");
+	flow = sh("exec perf script --itrace=i1i -F ip");
+	for (char *end; (address = strtoull(flow, &end, 16)); flow = end, last = address)
+		if (address != last + 4)
+			list_append(&branches, format("%llx>%llx", last, address));
+	return branches;
+}
+
+static const char *packets(void)
+{
+	return sh("exec perf report -D");
+}
+
+static int count_of(const char *text, const char *part)
+{
+	int count = 0;
+
+	for (; (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
+static const char *refusal(const char *options)
+{
+	perf_record(options, "./bare");
+	return format("%s%s", strstr(packets(), "I_ATOM") ? "it was traced" : "",
+		      sh("dmesg | sed -n 's/.*cannot enable for perf: //p' | tail -n 1"));
+}
+
+CASE(both_drivers_give_the_same_branches)
+{
+	struct strings ours = branches_of_bare(""), theirs;
+
+	EXPECT_LT(5000, ours.count);
+	allow_deep_idle(false);
+	load_driver(MAINLINE);
+	theirs = branches_of_bare("");
+	ASSERT_EQ(theirs.count, ours.count);
+	for (size_t i = 0; i < ours.count; i++)
+		ASSERT_STREQ(theirs.at[i], ours.at[i]);
+}
+
+CASE(each_option_changes_the_packets_and_staged_ones_do_not)
+{
+	const char *plain, *rich, *pid;
+
+	for (int cpu = 0; cpu < cpu_count(); cpu++)
+		put_all(cpu, "mode=8001870");
+	perf_record(THREAD "etmctl/u", "./workload fib 10");
+	plain = packets();
+	EXPECT_HAS(plain, "I_ATOM");
+	EXPECT_LACKS(plain, "I_TIMESTAMP");
+	EXPECT_LACKS(plain, "I_CCNT");
+	EXPECT_LACKS(plain, "ID=0x");
+
+	perf_record(THREAD "timestamp,cycacc,contextid,retstack/u", "./workload fib 10");
+	rich = packets();
+	pid = format("ID=0x%08llx", number_after(rich, "PERF_RECORD_COMM exec: workload:"));
+	EXPECT_HAS(rich, pid);
+	EXPECT_LT(200, count_of(rich, "I_TIMESTAMP"));
+	EXPECT_HAS(rich, "I_CCNT");
+	EXPECT_GT(count_of(plain, "I_ADDR") - 100, count_of(rich, "I_ADDR"));
+	EXPECT_LE(177, count_lines(branch_sources(), "fib"));
+
+	perf_record(THREAD "branch_broadcast/u", "./workload fib 10");
+	EXPECT_LT(count_of(plain, "I_ADDR") + 100, count_of(packets(), "I_ADDR"));
+}
+
+CASE(u_and_k_choose_the_levels)
+{
+	const char *kernel = same(sh("cat " PMU "/format/contextid"), "config:15") ? "EL2" : "EL1";
+	const char *levels = "perf report -D | grep -o 'EL[0-2]' | sort -u";
+
+	perf_record("-m,4 " THREAD "/k", "./bare");
+	EXPECT_STREQ(kernel, sh("%s", levels));
+	perf_record("-m,4 " THREAD "/u", "./bare");
+	EXPECT_STREQ("EL0", sh("%s", levels));
+}
+
+CASE(threads_cpus_and_snapshots_are_traced)
+{
+	EXPECT_STREQ("abcd", steps_under(THREAD "/u", "0a1b.c0d"));
+	/* A TRBE that powers down under an event that is bound to its CPU is not ours to restore. */
+	allow_deep_idle(false);
+	EXPECT_STREQ("bc", steps_under("-C 1 -e cs_etm//u", "0a1b.c0d"));
+	EXPECT_STREQ("abcd", steps_under("-e cs_etm//u", "0a1b.c0d"));
+	EXPECT_STREQ("bcd", steps_under("--snapshot=e -m,4 " THREAD "/u",
+					"a$(printf %03000d 0 | tr 0 b)cd"));
+}
+
+CASE(ranges_end_exactly_and_start_and_stop_follow_the_thread)
+{
+	ASSERT_EQ(end_of("step_b") + 4, address_of("step_c"));
+	EXPECT_STREQ("bebeb",
+		     steps_under(filtered("/u", "filter step_b,filter step_e"), "abcdefbceb"));
+	EXPECT_STREQ("fcdbfeb",
+		     steps_under(filtered("/u", "start step_f,stop step_b"), "0af1c.d0b1gfe0bh"));
+}
+
+/* Trace is on once a and then b have run, and c has three times. */
+CASE(etmctl_opts_in_to_the_staged_triggers_whose_state_follows_the_thread)
+{
+	const char *before;
+
+	for (int cpu = 0; cpu < cpu_count(); cpu++) {
+		for (int n = 0; n < 3; n++)
+			put_all(cpu, "regs/trcacvr%d=%llx", n,
+				address_of(format("step_%c", 'a' + n)));
+		put_all(cpu,
+			"regs/trcrsctlr2=40001; regs/trcrsctlr3=40002; regs/trcseqevr0=2; regs/trcseqevr1=3");
+		put_all(cpu, "regs/trcrsctlr6=40004; cntr_ctrl=6; cntr_val=3");
+		put_all(cpu, "regs/trcrsctlr4=20040; regs/trcrsctlr5=20001; event_vinst=82");
+	}
+	before = all_files(0);
+	EXPECT_STREQ("cefg", steps_under(THREAD "etmctl/u", "0ac1d.b0cd1c.e0fg"));
+	EXPECT_STREQ("f", steps_under(filtered("etmctl/u", "filter step_f"), "0fac1f.b0cf1c.e0fg"));
+	EXPECT_STREQ("de", steps_under(THREAD "/u", "de"));
+	EXPECT_STREQ(before, all_files(0));
+}
+
+CASE(autofdo_strobes)
+{
+	int all, some;
+
+	perf_record(THREAD "/u", "./workload fib 14");
+	all = count_lines(branch_sources(), "fib");
+	sh("cd " CONFIGFS
+	   "/features/strobing/params; echo 300 > window/value; echo 3 > period/value");
+	perf_record(THREAD "autofdo/u", "./workload fib 14");
+	some = count_lines(branch_sources(), "fib");
+	EXPECT_LT(all / 6, some);
+	EXPECT_GT(all / 3, some);
+
+	/* Per CPU, perf adds timestamps. */
+	allow_deep_idle(false);
+	perf_record("-e cs_etm/autofdo,preset=1/u", "./workload fib 16");
+	some = count_lines(branch_sources(), "fib") * 1219 / 3193;
+	EXPECT_LT(all / 5, some);
+	EXPECT_GT(all / 2, some);
+	sh("cd " CONFIGFS
+	   "/features/strobing/params; echo 5000 > window/value; echo 10000 > period/value");
+}
+
+CASE(conflicts_are_refused)
+{
+	NEEDS_MODEL();
+	EXPECT_STREQ("no counter or selector is left for timestamps; leave that option out",
+		     refusal(THREAD "autofdo,timestamp/u"));
+	EXPECT_STREQ("the configuration has no preset 12", refusal(THREAD "autofdo,preset=12/u"));
+	EXPECT_STREQ("there are address comparators for only 4 of the 5 filters",
+		     refusal(filtered(
+			     "/u", "filter 0/4,filter 8/4,filter 16/4,filter 24/4,filter 32/4")));
+
+	for (int cpu = 0; cpu < cpu_count(); cpu++)
+		put_all(cpu, "mode=88000000; addr_range=1000 2000");
+	EXPECT_STREQ(
+		"the configuration excludes all the code that the event asks for; check its u and k",
+		refusal(THREAD "etmctl/u"));
+	EXPECT_STREQ("both --filter and the configuration set ranges; use only one",
+		     refusal(filtered("etmctl/", "filter fib")));
+}
+
+/* Debian's perf is too old to name cc_threshold, so this opens the event itself. */
+CASE(the_cycle_threshold_comes_from_config3)
+{
+	struct {
+		struct perf_event_attr attr;
+		u64 room_for_config3;
+	} event = { { .size = PERF_ATTR_SIZE_VER7 + sizeof(u64), .exclude_kernel = 1 } };
+	const size_t page = getpagesize();
+	struct perf_event_mmap_page *header;
+	int fd;
+
+	NEEDS_MODEL();
+	NEEDS_PERF_OPTION("cc_threshold");
+	event.attr.type = number_after(sh("echo type=$(cat " PMU "/type)"), "type=");
+	event.attr.config = BIT(12);
+	event.attr.disabled = 1;
+	((u64 *)&event)[PERF_ATTR_SIZE_VER7 / sizeof(u64)] = 40;
+
+	allow_deep_idle(false);
+	fd = (int)syscall(SYS_perf_event_open, &event, -1, 1, -1, 0);
+	header = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	ASSERT_NE(MAP_FAILED, header);
+	header->aux_offset = 2 * page;
+	header->aux_size = 16 * page;
+	ASSERT_NE(MAP_FAILED, mmap(NULL, 16 * page, PROT_READ, MAP_SHARED, fd, 2 * (off_t)page));
+	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+	EXPECT_EQ(40, model_register(1, "TRCCCCTLR"));
+	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+}
+
+CASE(a_configuration_enabled_in_configfs_applies_to_sysfs_runs_and_outlasts_a_reload)
+{
+	NEEDS_DEVICE("tmc_etr0");
+	sh("cd " CONFIGFS "/configurations/autofdo; echo 1 > enable; echo 1 > preset");
+	load_driver(OURS);
+	put_all(1, USER_STARTED);
+	EXPECT_GT(FIB_15_CALLS / 2, count_lines(trace(1, "fib 15"), "fib"));
+	activate_a_sink();
+	put_all(1, "cntr_ctrl=1");
+	EXPECT_EQ(EINVAL, put(1, "enable_source", "1"));
+	EXPECT_HAS(get(1, "last_error"), "would overwrite TRCCNTCTLR0");
+	sh("cd " CONFIGFS "/configurations/autofdo; echo 0 > preset; echo 0 > enable");
+	EXPECT_HAS(sh("cat " PMU "/events/etmctl"), "configid=");
+}
+
+TEST_HARNESS_MAIN
