@@ -16,8 +16,7 @@ static void build_packages(void)
 	sh("cd $BUILT; rm -rf etmctl bin; git clone -q $TOP etmctl\n"
 	   "mkdir bin; ln -s /usr/bin/* bin; rm -f bin/qemu-*\n"
 	   "[ $(uname -m) = aarch64 ] || rm -f bin/aarch64-*\n"
-	   "cd etmctl; PATH=$BUILT/bin VBOARD_CACHE=$BUILT/cache DEB_CFLAGS_STRIP=-g "
-	   "DEB_BUILD_OPTIONS='noopt noautodbgsym' dpkg-buildpackage --no-sign\n"
+	   "cd etmctl; PATH=$BUILT/bin VBOARD_CACHE=$BUILT/cache DEB_CFLAGS_STRIP=-g DEB_BUILD_OPTIONS='noopt noautodbgsym' dpkg-buildpackage --no-sign\n"
 	   "test ! -e $BUILT/cache; touch $BUILT/done");
 }
 
@@ -38,9 +37,9 @@ static void find_kernel(void)
 /* One device for each alias of mainline's driver, as the kernel would announce it to udev. */
 static struct strings mainlines_devices(void)
 {
-	return split(sh("/sbin/modinfo -b root -k $RELEASE -F alias coresight-etm4x | "
-			"sed -E 's/\\[(.)[^]]*\\]/\\1/g; s/\\?/0/g; s/\\*//g'"),
-		     "\n");
+	return split(
+		sh("/sbin/modinfo -b root -k $RELEASE -F alias coresight-etm4x | sed -E 's/\\[(.)[^]]*\\]/\\1/g; s/\\?/0/g; s/\\*//g'"),
+		"\n");
 }
 
 /* Were ./root to boot, udev would load @driver for each of them, and no other ETM driver. */
@@ -52,8 +51,7 @@ static void expect_at_boot(struct __test_metadata *_metadata, const char *driver
 	list_for_each(device, &devices) {
 		EXPECT_STREQ(
 			driver,
-			sh("/sbin/modprobe -d root -S $RELEASE -C root/lib/modprobe.d -b -D %s | "
-			   "grep -o 'coresight-etm[^.]*' | sort -u",
+			sh("/sbin/modprobe -d root -S $RELEASE -C root/lib/modprobe.d -b -D %s | grep -o 'coresight-etm[^.]*' | sort -u",
 			   *device))
 		TH_LOG("for %s", *device);
 	}
@@ -67,8 +65,7 @@ CASE(make_install_from_a_clone_decodes_and_uninstall_leaves_nothing)
 	sh(MAKE "install %s", where);
 	expect_to_decode(_metadata, "'my root/opt/arm/bin/etmctl'");
 	sh("cd 'my root'; test -x lib/systemd/system-sleep/etmctl; cd opt/arm\n"
-	   "ls share/man/man1/etmctl.1 share/bash-completion/completions/etmctl "
-	   "lib/systemd/system/etmctl-restore.service");
+	   "ls share/man/man1/etmctl.1 share/bash-completion/completions/etmctl lib/systemd/system/etmctl-restore.service");
 	write_file("mark.c",
 		   "#include <etmctl-mark.h>\nint main(void) { return etmctl_mark(\"m\", 1, 2); }");
 	sh("cc -I'my root/opt/arm/include' mark.c; ./a.out");
@@ -116,9 +113,7 @@ CASE(the_packaged_etmctl_decodes)
 CASE(dkms_builds_the_packaged_source)
 {
 	const char *dkms =
-		"ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- MAKEFLAGS='CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-g0' "
-		"/usr/sbin/dkms --dkmstree $PWD/dkms --sourcetree $PWD/root/usr/src -a aarch64 "
-		"-m coresight-etmx -v $(dpkg-deb -f $BUILT/*-dkms_*.deb Version)";
+		"ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- MAKEFLAGS='CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-g0' /usr/sbin/dkms --dkmstree $PWD/dkms --sourcetree $PWD/root/usr/src -a aarch64 -m coresight-etmx -v $(dpkg-deb -f $BUILT/*-dkms_*.deb Version)";
 
 	build_packages();
 	find_kernel();

@@ -8,11 +8,12 @@ CASE(the_template_makes_a_bare_board_trace_on_each_cpu)
 {
 	const char *list;
 
-	write_file("script", "etmctl list\n"
-			     "for cpu in 0 1; do\n"
-			     "	etmctl record -C $cpu --user -o /mnt/cpu$cpu -- "
-			     "/usr/libexec/etmctl/workload fib 15 > /dev/null\n"
-			     "done\n");
+	write_file(
+		"script",
+		"etmctl list\n"
+		"for cpu in 0 1; do\n"
+		"	etmctl record -C $cpu --user -o /mnt/cpu$cpu -- /usr/libexec/etmctl/workload fib 15 > /dev/null\n"
+		"done\n");
 	list = sh(
 		"$TOP/tools/vboard/run --timeout 250 --board bare --overlay $TOP/dts/template.dtso --share . -- sh -e /mnt/script");
 
