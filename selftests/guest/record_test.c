@@ -208,8 +208,8 @@ CASE(what_a_killed_record_leaves_is_recognised_and_can_be_rescued)
 CASE(overflows_and_a_refused_buffer_are_reported)
 {
 	NEEDS_MODEL();
-	sh("vboard-set 0 overflow 50");
-	EXPECT_REFUSAL(0, "overflow", QUICK "-C 0 -o capture -- ./workload fib 15");
+	EXPECT_REFUSAL(0, "CPU 0 (trace ID 0x10): trace was lost in 1 overflow",
+		       QUICK "-C 0 -o capture -- vboard-set 0 overflow 50");
 
 	/* The kernel warns of the allocation. */
 	self->baseline.excused = true;

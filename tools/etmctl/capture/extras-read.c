@@ -175,9 +175,10 @@ static int open_copy(const struct reader *reader, struct listed_file *file)
 /* Takes a number off the front of *@rest. */
 static int take_word(char **rest, u64 most, u64 *number)
 {
-	*rest += strspn(*rest ?: "", " \t");
-	return *rest ? parse_number(strsep(rest, " \t"), 0, most, number) :
-		       fail("a number is missing");
+	if (!*rest)
+		return fail("a number is missing");
+	*rest += strspn(*rest, " \t");
+	return parse_number(strsep(rest, " \t"), 0, most, number);
 }
 
 static int take_signed(char **rest, s64 *number)

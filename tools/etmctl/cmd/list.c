@@ -43,10 +43,9 @@ static const char *core_name(const struct unit *unit)
 
 static const char *architecture(const struct unit *unit)
 {
-	u32 id = unit->caps.idr[1];
-
-	return FIELD_GET(IDR1_MAJOR, id) == 4 ? format("ETMv4.%llu", FIELD_GET(IDR1_MINOR, id)) :
-						"ETE";
+	if (etmx_is_ete(&unit->caps))
+		return "ETE";
+	return format("ETMv4.%llu", FIELD_GET(IDR1_MINOR, unit->caps.idr[1]));
 }
 
 static const char *driver_name(const struct unit *unit)

@@ -6,7 +6,7 @@
 static u32 usable(const struct etmx_caps *caps, enum etmx_resource resource)
 {
 	/* A reduced counter 0 cannot count events. */
-	if (resource == ETMX_COUNTER && (caps->idr[5] & IDR5_REDFUNCNTR))
+	if (resource == ETMX_COUNTER && etmx_has_reduced_counter(caps))
 		return caps->has.of[resource] & ~1U;
 	return caps->has.of[resource];
 }

@@ -81,6 +81,9 @@ static const char *signal_name(const u64 *reg, enum etmx_group group, unsigned i
 {
 	switch (group) {
 	case GROUP_INPUTS:
+		if (reg[TRCEXTINSELRN + n % ETMX_MAX_INPUTS])
+			return format("PMU event 0x%llx happens",
+				      reg[TRCEXTINSELRN + n % ETMX_MAX_INPUTS]);
 		return format("external input %llu is high",
 			      (reg[TRCEXTINSELR] >> 8 * (n % 4)) & 0xff);
 	case GROUP_PE_COMPARATORS:
@@ -266,6 +269,8 @@ static const char *explain_resource(const u64 *reg, enum etmx_reg first, unsigne
 		return format("the sequencer begins in state %llu", value);
 	case TRCEXTINSELR:
 		return "chooses the external inputs";
+	case TRCEXTINSELRN:
+		return format("input %u is PMU event 0x%llx", n, value);
 	case TRCCNTRLDVR:
 		return format("counter %u reloads with %llu", n, value);
 	case TRCCNTCTLR:

@@ -70,8 +70,9 @@ static const char *inexpressible(const struct etmx_image *image, const struct et
 
 	if (reg[TRCSTALLCTLR] & STALLCTLR_LEVEL)
 		return "a stall level above 0";
-	if (reg[TRCEXTINSELR])
-		return "choosing external inputs";
+	for (enum etmx_reg each = TRCEXTINSELR; each < TRCEXTINSELRN + ETMX_MAX_INPUTS; each++)
+		if (reg[each])
+			return "choosing external inputs";
 	if (reg[TRCAUXCTLR] || reg[TRCQCTLR] || (reg[TRCCONFIGR] & CONFIGR_VMIDOPT))
 		return "setting TRCAUXCTLR, TRCQCTLR or TRCCONFIGR.VMIDOPT";
 	for (unsigned int n = 0; n < ETMX_MAX_ADDRESSES / 2; n++)

@@ -65,7 +65,7 @@ static void extend_reach(struct reach *reach)
 
 	for (unsigned int n = 0; n < ETMX_MAX_COUNTERS; n++)
 		if (!reg[TRCCNTVR + n] || (reg[TRCCNTCTLR + n] & CNTCTLR_CHAIN) ||
-		    (n == 0 && (reach->caps->idr[5] & IDR5_REDFUNCNTR)) ||
+		    (n == 0 && etmx_has_reduced_counter(reach->caps)) ||
 		    can_happen(reach, reg[TRCCNTCTLR + n]) ||
 		    (!reg[TRCCNTRLDVR + n] && can_happen(reach, reg[TRCCNTCTLR + n] >> 8)))
 			*counters_states |= BIT(n);

@@ -161,7 +161,7 @@ static int move_thread_ids(const struct unit *unit, const struct etmx_resources 
 {
 	if (used->of[ETMX_CONTEXT_ID])
 		return fail("with the kernel at EL2, --tid needs coresight-etmx");
-	if ((*config & CONFIGR_CID) && FIELD_GET(GENMASK(11, 8), unit->caps.idr[1]) == 0xf)
+	if ((*config & CONFIGR_CID) && etmx_is_ete(&unit->caps))
 		*config |= CONFIGR_VMID;
 	*config &= ~CONFIGR_CID;
 	return 0;

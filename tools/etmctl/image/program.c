@@ -83,12 +83,13 @@ static void add_functions(struct code *code, Elf *elf, Elf_Scn *section, size_t 
 	for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
 		const char *name = elf_strptr(elf, names, entry.st_name);
 		unsigned int type = GELF_ST_TYPE(entry.st_info);
+		u64 room = code_at(code, entry.st_value).size;
 
 		if (name && *name && entry.st_shndx != SHN_UNDEF &&
-		    (type == STT_FUNC || type == STT_GNU_IFUNC) &&
-		    code_at(code, entry.st_value).size)
+		    (type == STT_FUNC || type == STT_GNU_IFUNC) && room)
 			list_append(&code->symbols,
-				    (struct symbol){ entry.st_value, entry.st_size, copy(name),
+				    (struct symbol){ entry.st_value,
+						     min_t(u64, entry.st_size, room), copy(name),
 						     .is_resolver = type == STT_GNU_IFUNC });
 	}
 }

@@ -6,7 +6,7 @@
 #include "session.h"
 
 #define OSLSR_LOCKED BIT(1)
-#define ETE_DEVARCH  0x5a13
+#define FIRST_ETE    0x47705a13
 #define FIRST_ID     0x10
 #define USUAL_IDS    0x60
 #define READ_SIZE    (1024 * 1024UL)
@@ -51,9 +51,12 @@ static int describe_cpu(struct traced_cpu *cpu)
 	for (unsigned int n = 0; n <= 2; n++)
 		list_append(&source->registers,
 			    (struct named_value){ format("TRCIDR%u", n), unit->caps.idr[n] });
-	if ((attr_number_or(unit->dir, "mgmt/trcdevarch", 0) & 0xffff) == ETE_DEVARCH) {
+	if (etmx_is_ete(&unit->caps)) {
+		/* It cannot be read while the CPU is offline. */
+		u64 version = attr_number_or(unit->dir, "mgmt/trcdevarch", FIRST_ETE);
+
 		source->protocol = PROTOCOL_ETE;
-		add_register(cpu, "TRCDEVARCH", "mgmt/trcdevarch");
+		list_append(&source->registers, (struct named_value){ "TRCDEVARCH", version });
 	}
 
 	if (cpu->trbe) {

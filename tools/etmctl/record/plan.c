@@ -24,7 +24,8 @@ static void add_timestamp_ticks(const struct etmx_caps *caps, struct etmx_image 
 	int counter, selector;
 
 	etmx_find_used(caps, image, &used);
-	counter = first_spare(caps, &used, ETMX_COUNTER, 0);
+	counter = first_spare(caps, &used, ETMX_COUNTER,
+			      etmx_has_reduced_counter(caps) ? BIT(0) : 0);
 	selector = first_spare(caps, &used, ETMX_SELECTOR, BIT(EVENT_NEVER) | BIT(EVENT_ALWAYS));
 	if (!(image->reg[TRCCONFIGR] & CONFIGR_TS) || image->reg[TRCTSCTLR] || counter < 0 ||
 	    selector < 0)

@@ -99,7 +99,7 @@ int report_contents(const struct session *session, struct capture *capture,
 		    struct capture_folder *folder)
 {
 	struct search search = { { take }, &capture->freeze };
-	struct decode_job job = { capture, .threads = capture->threads,
+	struct decode_job job = { capture, .threads = capture->threads, .takes_tallies = true,
 				  .shows_progress = isatty(STDERR_FILENO) };
 	struct strings losses;
 	u64 traced = 0;
