@@ -2,7 +2,7 @@
 #
 # For programs that call the decoder themselves.
 
-DECODING_TESTS := $(addprefix $(O)/selftests/host/,decoders_test events_test)
+DECODING_TESTS := $(addprefix $(O)/selftests/host/,decoders_test events_test snapshots_test)
 DECODING_BENCH := $(O)/selftests/decoding/bench
 
 # An archive, so that each program takes only what it uses.

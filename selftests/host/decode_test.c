@@ -1,24 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Decoding on the host: traces from real silicon, and our own format. */
 #include "lib/host-test.h"
+#include "lib/shared-captures.h"
 
-#define CAPTURES "$TOP/../shared/captures"
-#define SAMPLE	 "cp -r $TOP/selftests/samples/capture-v1 c; "
-
-static bool has_captures(void)
-{
-	bool present = !run("test -e " CAPTURES "/expected.tsv").status;
-
-	if (!present && same(getenv("CI") ?: "", "true"))
-		fail_case("../shared/captures is missing");
-	return present;
-}
+#define SAMPLE "cp -r $TOP/selftests/samples/capture-v1 c; "
 
 CASE(every_recorded_trace_gives_its_known_hash)
 {
 	struct strings rows;
 
-	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	NEEDS_CAPTURES();
 	rows = split(sh("tail -n +2 " CAPTURES "/expected.tsv"), "\n");
 	EXPECT_LT(30, rows.count);
 	list_for_each(row, &rows) {
@@ -33,7 +24,7 @@ CASE(every_recorded_trace_gives_its_known_hash)
 
 CASE(without_an_id_each_is_decoded_in_turn)
 {
-	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	NEEDS_CAPTURES();
 	EXPECT_STREQ(sh("for id in 0x10 0x11; do etmctl decode --format ranges --id $id " CAPTURES
 			"/Snowball; done | cksum"),
 		     sh("etmctl decode --format ranges " CAPTURES "/Snowball | cksum"));
@@ -43,7 +34,7 @@ CASE(decoding_recovers_from_bad_packets_and_reports_them)
 {
 	struct result result;
 
-	SKIP_UNLESS(has_captures(), "../shared/captures is missing");
+	NEEDS_CAPTURES();
 	result = run("etmctl decode --format events --id 0x10 " CAPTURES "/infrastructure");
 	EXPECT_EQ(0, result.status);
 	EXPECT_HAS(result.err, "bad packets");
@@ -96,12 +87,61 @@ CASE(bad_captures_are_refused_with_the_cause)
 	EXPECT_REFUSAL(1, "has no trace ID 0x20; it has 0x10", SAMPLE "etmctl decode --id 0x20 c");
 	EXPECT_REFUSAL(1, "No space left", "etmctl decode --format ranges c > /dev/full");
 	EXPECT_REFUSAL(1, "use a newer etmctl",
-		       "sed -i s/version=1/version=2/ c/etmctl.ini; etmctl decode c");
+		       "sed -i s/version=1/version=99/ c/etmctl.ini; etmctl decode c");
 	EXPECT_REFUSAL(
 		1, "outside the capture's folder",
 		"cp c/tmc_etr0.bin .; sed -i 's,file=,file=../,' c/trace.ini; etmctl decode c");
 	EXPECT_REFUSAL(1, "has no 'TRCIDR2' under [regs]",
 		       "sed -i /TRCIDR2/d c/etm0.ini; etmctl decode c");
+}
+
+CASE(either_decoder_and_any_number_of_jobs_can_be_asked_for)
+{
+	const char *summary = sh(SAMPLE "etmctl decode --decoder opencsd c");
+
+	EXPECT_STREQ(summary, sh("etmctl decode --decoder native --jobs 3 c"));
+	EXPECT_REFUSAL(2, "use auto, native or opencsd", "etmctl decode --decoder ours c");
+	EXPECT_REFUSAL(2, "--jobs", "etmctl decode --jobs 0 c");
+	EXPECT_REFUSAL(
+		1, "has speculative trace, which only libopencsd decodes",
+		"sed -i s/TRCIDR8=0x0/TRCIDR8=4/ c/etm0.ini; etmctl decode --decoder native c");
+}
+
+CASE(packets_are_listed_without_code)
+{
+	const char *listing = sh(SAMPLE "rm c/code0.bin; etmctl decode --format packets c");
+
+	EXPECT_HAS(
+		listing,
+		"CPU 0 (trace ID 0x10):\n         0  00 00 00 00 00 00 00 00 00 00 00 80  I_ASYNC");
+	EXPECT_STREQ(sh("trc_pkt_lister -ss_dir c -logstdout | grep -o 'I_[A-Z].*' | cksum"),
+		     sh("etmctl decode --format packets c | grep -o 'I_[A-Z].*' | cksum"));
+	EXPECT_HAS(sh("etmctl decode --format packets --tid 193 c"), "I_ATOM");
+	EXPECT_LACKS(sh("etmctl decode --format packets --tid 194 c"), "I_ATOM");
+	EXPECT_REFUSAL(1, "No space left", "etmctl decode --format packets c > /dev/full");
+}
+
+CASE(packets_of_every_protocol_are_listed)
+{
+	NEEDS_CAPTURES();
+	EXPECT_HAS(sh("etmctl decode --format packets " CAPTURES "/src_addr"), "I_SRC_ADDR");
+	EXPECT_HAS(sh("etmctl decode --format packets --id 0x10 " CAPTURES "/TC2"), "P_HDR");
+	EXPECT_HAS(sh("etmctl decode --format packets --id 0x13 " CAPTURES "/TC2"),
+		   "BRANCH_ADDRESS");
+	EXPECT_LACKS(sh("etmctl decode --format packets --id 0x13 " CAPTURES "/TC2"), "P_HDR");
+}
+
+CASE(what_the_fuzzers_found_stays_mended)
+{
+	EXPECT_REFUSAL(1, "a number is missing",
+		       SAMPLE "printf '[history]\\nbirth=1\\n' >> c/etmctl.ini; etmctl decode c");
+	/* A function whose size runs far past its code. */
+	write_file(
+		"huge.s",
+		".globl _start; .type _start, %function; _start: nop; ret; .size _start, 1 << 60");
+	EXPECT_HAS(sh("aarch64-linux-gnu-gcc -static -nostdlib -o huge huge.s;"
+		      "timeout 100 etmctl set --dry-run --core a53 --function _start@huge"),
+		   "trcvictlr");
 }
 
 TEST_HARNESS_MAIN

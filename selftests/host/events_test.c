@@ -374,4 +374,22 @@ CASE(a_buffer_reports_its_wrap_and_unknown_ids_once)
 		losses_of(job));
 }
 
+static int dawdle(struct consumer *self, const struct event *event)
+{
+	return event->type == EVENT_CONTEXT ? usleep(1100 * 1000) : 0;
+}
+
+CASE(a_long_decode_shows_its_progress_and_wipes_it)
+{
+	struct decode_job *job = timed_job(new_capture(), "tid=7 E @100");
+	int saved __close_fd = dup(STDERR_FILENO);
+	FILE *terminal __close_file = fopen("terminal", "w");
+
+	job->shows_progress = true;
+	dup2(fileno(terminal), STDERR_FILENO);
+	decode(job, &(struct consumer){ dawdle });
+	dup2(saved, STDERR_FILENO);
+	EXPECT_HAS(sh("cat terminal"), "decoding: 100%, about 0 s to go\r\033[K");
+}
+
 TEST_HARNESS_MAIN

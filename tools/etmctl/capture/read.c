@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads an Arm snapshot folder, ours or anyone's. */
+#include <sys/stat.h>
+
 #include "capture.h"
 #include "dstream.h"
 #include "sections.h"
@@ -7,6 +9,9 @@
 #define MAX_DEVICES 2048
 #define MAX_SOURCES 1024
 #define MAX_DUMPS   4096
+/* These are in MiB. */
+#define MAX_DUMP_SIZE 4096
+#define MAX_TEXT_SIZE 256
 
 struct device {
 	const char *name;
@@ -57,7 +62,7 @@ static void cut_short(const struct snapshot *snapshot, const char *how)
 	snapshot->capture->cut_short = snapshot->capture->cut_short ?: how;
 }
 
-static void add_code(const struct snapshot *snapshot, const struct dump *dump)
+static int add_code(const struct snapshot *snapshot, const struct dump *dump)
 {
 	struct bytes bytes;
 
@@ -65,16 +70,21 @@ static void add_code(const struct snapshot *snapshot, const struct dump *dump)
 		note("%s; the code there will be missing", error_text());
 		if (snapshot->is_ours)
 			cut_short(snapshot, format("%s is missing", dump->file));
-		return;
+		return 0;
 	}
 	if (snapshot->is_ours && bytes.size < dump->offset + dump->length)
 		cut_short(snapshot, format("%s has %zu of its %llu bytes", dump->file, bytes.size,
 					   dump->offset + dump->length));
 	if (dump->offset >= bytes.size)
-		return;
+		return 0;
 	bytes.data += dump->offset;
 	bytes.size = min_t(u64, bytes.size - dump->offset, dump->length ?: ~0ULL);
+	if (bytes.size > (u64)MAX_DUMP_SIZE << 20)
+		return fail(
+			"%s/%s: an image can have %d MiB; give the offset and length of the code in it",
+			snapshot->dir, dump->file, MAX_DUMP_SIZE);
 	list_append(&snapshot->capture->code.segments, (struct segment){ dump->address, bytes });
+	return 0;
 }
 
 static int add_dump(struct snapshot *snapshot, const struct section *section)
@@ -98,8 +108,7 @@ static int add_dump(struct snapshot *snapshot, const struct section *section)
 	if (snapshot->dumps.count == MAX_DUMPS)
 		return fail("%s: a snapshot can have %d images", section->path, MAX_DUMPS);
 	list_append(&snapshot->dumps, dump);
-	add_code(snapshot, &dump);
-	return 0;
+	return add_code(snapshot, &dump);
 }
 
 static int add_dumps(struct snapshot *snapshot)
@@ -285,6 +294,22 @@ static int check_folder(const struct snapshot *snapshot)
 		    dir);
 }
 
+/* These are read into memory. A pipe would never end. */
+static int check_text_file(const struct snapshot *snapshot, const char *name)
+{
+	const char *path = format("%s/%s", snapshot->dir, name);
+	struct stat status;
+
+	if (stat(path, &status))
+		return 0;
+	if (!S_ISREG(status.st_mode))
+		return fail("cannot read %s: it is not a plain file", path);
+	if (status.st_size > (s64)MAX_TEXT_SIZE << 20)
+		return fail("%s has %lld bytes; it can have %d MiB", path, (s64)status.st_size,
+			    MAX_TEXT_SIZE);
+	return 0;
+}
+
 static int load_files(struct snapshot *snapshot)
 {
 	const struct section *devices;
@@ -310,7 +335,8 @@ int capture_read(const char *dir, struct capture *capture)
 
 	*capture = (struct capture){};
 	snapshot.is_ours = has_file(&snapshot, EXTRAS_FILE);
-	if (load_files(&snapshot))
+	if (load_files(&snapshot) || check_text_file(&snapshot, EXTRAS_FILE) ||
+	    check_text_file(&snapshot, SYMBOLS_FILE))
 		return FAILED;
 	clock = section_named(&snapshot.trace, "timestamp");
 	if (section_number(clock, section_get(clock, "frequency"), &capture->clock.rate) ||

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes a capture of a sink's bare contents, by working out what nobody wrote down. */
 #include "config/compile.h"
-#include "event.h"
-#include "packet.h"
+#include "native.h"
 
 #define PIECE_SIZE (16 * 1024UL)
 /* Enough to show whether the return stack was on. */
-#define TRIAL_SIZE (1024 * 1024UL)
+#define TRIAL_SIZE (256 * 1024UL)
 
 /* Packets announce these themselves, so it does no harm to expect them. */
 #define ASSUMED_CONFIG (CONFIGR_CID | CONFIGR_VMID | CONFIGR_TS)
@@ -49,43 +48,63 @@ static void find_sources(struct capture *capture, struct trace_buffer *buffer,
 			add_source(capture, buffer, id, caps);
 }
 
-static int ignore(struct consumer *self, const struct event *event)
+/* No packet announces the return stack. It shows in returns that no address follows. */
+struct trial {
+	struct consumer consumer;
+	/* Of the range that the last packet ended with, if any. */
+	enum ending ending;
+	struct silence {
+		u64 branches;
+		u64 silent;
+	} returns, others;
+};
+
+static int note_ending(struct consumer *self, const struct event *event)
 {
+	((struct trial *)self)->ending = event->type == EVENT_RANGE ? event->ending : FALLS_THROUGH;
 	return 0;
 }
 
-static int count_instructions(const struct capture *capture, struct trace_source source, u64 *count)
+static double rate_of(const struct silence *silence)
 {
-	struct trace_buffer start = *source.buffer;
-	struct decode_job job = { capture, .jobs = 1 };
-	struct consumer consumer = { ignore };
-	int ret;
-
-	start.bytes.size = min_t(size_t, start.bytes.size, TRIAL_SIZE);
-	source.buffer = &start;
-	list_append(&job.sources, (struct census){ &source });
-	ret = decode(&job, &consumer);
-	*count = job.sources.at[0].instructions;
-	return ret;
+	return silence->branches ? (double)silence->silent / (double)silence->branches : 0;
 }
 
-/*
- * No packet announces the return stack. A decoder that does not expect it loses
- * the path at each return, and one that wrongly does finds the stack empty.
- */
-static int guess_return_stack(const struct capture *capture, struct trace_source *source)
+static void count_silence(struct trial *trial, const struct capture *capture,
+			  const struct trace_source *source, struct blocks *blocks)
 {
-	u64 *config = &source->registers.at[0].value;
-	u64 without, with;
+	struct piece piece = { alloc(PIECE_ROOM(TRIAL_SIZE)) };
+	struct native *native = alloc(sizeof(*native));
+	u64 *position = &native->path.parser.position;
+	struct emitter emitter;
+	struct stream stream;
 
-	if (count_instructions(capture, *source, &without))
-		return FAILED;
-	*config |= CONFIGR_RS;
-	if (count_instructions(capture, *source, &with))
-		return FAILED;
-	if (with <= without)
-		*config &= ~CONFIGR_RS;
-	return 0;
+	emitter_init(&emitter, capture, source, &trial->consumer);
+	native_init(native, &emitter, blocks, false);
+	stream_open(&stream, source->buffer, source_trace_id(source));
+	stream_read(&stream, &piece, TRIAL_SIZE);
+	while (*position < piece.size && !native_has_stopped(native)) {
+		struct silence *silence;
+
+		trial->ending = FALLS_THROUGH;
+		native_run(native, &piece, *position + 1);
+		if (trial->ending == FALLS_THROUGH || native->path.knows_address)
+			continue;
+		silence = trial->ending == RETURNS ? &trial->returns : &trial->others;
+		silence->branches++;
+		silence->silent += piece.data[*position] >= FIRST_ATOM_HEADER;
+	}
+}
+
+static bool has_return_stack(const struct capture *capture)
+{
+	struct blocks *blocks = blocks_create(TRIAL_SIZE);
+	struct trial trial = { { note_ending } };
+
+	list_for_each(source, &capture->sources)
+		count_silence(&trial, capture, source, blocks);
+	/* Code that is not quite what ran makes any indirect branch seem silent. */
+	return rate_of(&trial.returns) > 10 * rate_of(&trial.others) + 0.1;
 }
 
 int dump_read(const char *path, const char *core, const struct strings *images,
@@ -109,7 +128,10 @@ int dump_read(const char *path, const char *core, const struct strings *images,
 			"%s has no sync point under any trace ID; it must be the binary formatter frames of an ETB, ETF or ETR",
 			path);
 	capture_assemble(capture);
+	if (!has_return_stack(capture))
+		return 0;
+	note("%s seems to have been traced with a return stack, and is decoded so", path);
 	list_for_each(source, &capture->sources)
-		ret = ret ?: guess_return_stack(capture, source);
-	return ret;
+		source->registers.at[0].value |= CONFIGR_RS;
+	return 0;
 }
