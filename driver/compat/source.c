@@ -122,7 +122,7 @@ static int assign_trace_id(struct coresight_device *csdev, enum cs_mode mode,
 
 	if (id < 0 && mode == CS_MODE_SYSFS) {
 		guard(mutex)(&unit->lock);
-		etmx_refuse(&unit->last_error, "no trace ID is free; disable other sources");
+		etmx_refuse(&unit->last_error, ETMX_NO_TRACE_ID);
 	}
 	return id;
 }

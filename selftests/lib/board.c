@@ -168,9 +168,14 @@ void power_down(int cpu, u64 times)
 	}
 }
 
+/* If the alarm rings before a slow board is asleep, wakeup_count makes that attempt fail, not hang. */
 void suspend(const char *how)
 {
-	sh("cd /sys/power; echo %s > mem_sleep; echo +2 > /sys/class/rtc/rtc0/wakealarm; echo mem > state",
+	sh("cd /sys/power; echo %s > mem_sleep; alarm=/sys/class/rtc/rtc0/wakealarm\n"
+	   "for seconds in 2 4 8 16 32; do\n"
+	   "	read -r count < wakeup_count; echo 0 > $alarm; echo +$seconds > $alarm\n"
+	   "	echo $count > wakeup_count && echo mem > state && exit\n"
+	   "done; exit 1",
 	   how);
 }
 
