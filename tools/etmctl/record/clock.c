@@ -61,6 +61,7 @@ static int trace_probes(struct session *session, struct change *change, struct p
 	struct sink_choice small = { .keeps_end = true };
 	int ret;
 
+	list_append(&small.threads, getpid());
 	if (!fixed_sink_size(cpu->sink))
 		small.buffer_size = PROBE_BUFFER_SIZE;
 	if (probe_image(cpu->unit, &cpu->image) ||
