@@ -2,7 +2,7 @@
 /* record --stop-on. It runs on an ETB, where the ring is smallest, and on a TRBE. */
 #include "lib/board-test.h"
 
-#define FLIGHT "rm -rf capture; etmctl record -o capture "
+#define FLIGHT	   "rm -rf capture; etmctl record -o capture "
 #define DATA_FAULT 12
 
 static const char *last_calls(void)
@@ -29,9 +29,9 @@ CASE(a_crash_is_caught_with_its_stack_and_source_line)
 /* CPU 0 crashes, and CPU 1 is busy and traced. */
 static bool fault_is_kept(const char *mode)
 {
-	struct result result = run(
-		FLIGHT "--user --stop-on data-abort -- ./crash %s\n"
-		"etmctl decode --format events --id 0x10 capture", mode);
+	struct result result = run(FLIGHT "--user --stop-on data-abort -- ./crash %s\n"
+					  "etmctl decode --format events --id 0x10 capture",
+				   mode);
 
 	if (!number_after(result.err, "CPU 1 (trace ID 0x12): "))
 		fail_case("the other CPU was not traced: %s", result.err);
@@ -97,7 +97,7 @@ CASE(demand_paging_is_no_fault_and_the_ring_keeps_the_end)
 	EXPECT_HAS(result.err, "data-abort never came");
 	result = run("etmctl decode --format calls capture");
 	EXPECT_HAS(result.err, "the beginning is lost");
-	EXPECT_EQ(1, count_lines(result.out, "_exit"));
+	EXPECT_EQ(1, count_lines(result.out, "exit"));
 }
 
 CASE(a_small_sink_gets_a_short_sync_period)
