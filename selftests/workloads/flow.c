@@ -4,10 +4,12 @@
  * by calling a function named after it, whose depth shows that the tree recovered.
  *
  *   flow          all the cases, and then an exec of `flow hot`
+ *   flow solo     those that need no signal or second thread
  *   flow hot      a hot function, with known branches and lines
  *   flow deep N   N calls, one inside another
  *   flow crash N  N calls of leaf(), and then a fault that it catches
  *   flow die      a fault that it does not
+ *   flow stray N  a call through a null pointer, from N calls deep
  */
 #include <pthread.h>
 #include <sched.h>
@@ -175,13 +177,15 @@ void have_child(void)
 	KEEP_FRAME();
 }
 
-void cases(void)
+void cases(int is_solo)
 {
 	tail_a();
 	after_tail_calls();
 	use_library();
 	dive(0);
 	after_longjmp();
+	if (is_solo)
+		exit(0);
 	etmctl_mark("halfway", 7, -9);
 	take_signals();
 	be_interrupted();
@@ -223,6 +227,15 @@ void doomed(long count)
 	KEEP_FRAME();
 }
 
+void stray(long count)
+{
+	if (count)
+		stray(count - 1);
+	else
+		((void (*)(void))nowhere)(); /* the stray call */
+	KEEP_FRAME();
+}
+
 int main(int argc, char **argv)
 {
 	const char *name = argc > 1 ? argv[1] : "";
@@ -232,6 +245,8 @@ int main(int argc, char **argv)
 		hot(1000);
 	} else if (!strcmp(name, "deep")) {
 		deep(count);
+	} else if (!strcmp(name, "stray")) {
+		stray(count);
 	} else if (!strcmp(name, "die")) {
 		doomed(3);
 	} else if (!strcmp(name, "crash")) {
@@ -240,7 +255,7 @@ int main(int argc, char **argv)
 			doomed(count);
 		hot(1000);
 	} else {
-		cases();
+		cases(!strcmp(name, "solo"));
 		execl(argv[0], argv[0], "hot", NULL);
 	}
 	return 0;

@@ -52,9 +52,10 @@ static int parse_selection(const char *const *flag, struct selection *selection)
 {
 	if (flag[FLAG_CPU] && parse_cpus(flag[FLAG_CPU], &selection->cpus))
 		return fail_in(BAD_USAGE, "--cpu");
-	return parse_flag(flag[FLAG_ID], "--id", 0, 0x7f, &selection->id)	    ?:
-		       parse_flag(flag[FLAG_PID], "--pid", 0, ~0U, &selection->pid) ?:
-		       parse_flag(flag[FLAG_TID], "--tid", 0, ~0U, &selection->tid);
+	if (parse_flag(flag[FLAG_ID], "--id", 0, 0x7f, &selection->id) ||
+	    parse_flag(flag[FLAG_PID], "--pid", 0, ~0U, &selection->pid))
+		return BAD_USAGE;
+	return parse_flag(flag[FLAG_TID], "--tid", 0, ~0U, &selection->tid);
 }
 
 static int parse_order(const struct arguments *arguments, struct order *order)
@@ -139,10 +140,13 @@ static bool may_be_empty(const struct order *order)
 	       (order->format == &ranges_format || order->format == &events_format);
 }
 
-static int write_packets(struct output *output)
+static int write_packets(const struct selection *selection, struct output *output)
 {
 	const char *reason;
 
+	/* The other formats keep to the recorded command even when nobody asks. */
+	if (selection->pid == ANY && selection->tid == ANY)
+		output->job.threads.count = 0;
 	if (list_packets(&output->job, stdout))
 		return FAILED;
 	gather_losses(output);
@@ -156,7 +160,7 @@ static int write_output(const struct order *order, struct output *output)
 	const char *reason;
 
 	if (order->format == &packets_format)
-		return write_packets(output);
+		return write_packets(&order->selection, output);
 	consumer = order->format->begin(output);
 	if (!consumer || decode(&output->job, consumer))
 		return FAILED;
@@ -173,10 +177,11 @@ static int deliver(const struct order *order, struct output *output)
 {
 	const char *metadata = order->format->metadata;
 
-	if (metadata)
-		return destination_open_folder(order->path) ?:
-			       destination_close_folder(order->path, metadata,
-							write_output(order, output));
+	if (metadata) {
+		if (destination_open_folder(order->path))
+			return FAILED;
+		return destination_close_folder(order->path, metadata, write_output(order, output));
+	}
 	if (order->path && destination_open(order->path))
 		return FAILED;
 	return destination_close(write_output(order, output));
@@ -186,15 +191,14 @@ static int run(struct arguments *arguments)
 {
 	struct output *output = alloc(sizeof(*output));
 	struct capture *capture = alloc(sizeof(*capture));
+	const char *const *flag = arguments->flag;
 	struct order order;
 	int ret;
 
 	output->capture = capture;
 	output->job.capture = capture;
-	ret = parse_order(arguments, &order);
-	ret = ret   ?:
-		      decode_parse_flags(&output->job, arguments->flag[FLAG_DECODER],
-					 arguments->flag[FLAG_JOBS]);
+	ret = decode_parse_flags(&output->job, flag[FLAG_DECODER], flag[FLAG_JOBS]);
+	ret = ret ?: parse_order(arguments, &order);
 	ret = ret ?: load(arguments, capture);
 	ret = ret ?: prepare(arguments, &order, output);
 	ret = ret ?: deliver(&order, output);

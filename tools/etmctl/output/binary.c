@@ -47,8 +47,10 @@ int find_binary(const struct capture *capture, const char *name, struct program 
 		const struct program *program = *each;
 
 		list_append(&names, program_name(program));
-		if (*binary && is_same_program(*binary, program))
+		if (*binary && is_same_program(*binary, program)) {
+			(*binary)->debug_file = program->debug_file;
 			return 0;
+		}
 		if (!same(name, program->path) && !same(basename(name), basename(program->path)))
 			continue;
 		if (found && !*binary)
@@ -66,9 +68,9 @@ int find_binary(const struct capture *capture, const char *name, struct program 
 	return 0;
 }
 
-bool is_in_binary(struct output *output, const struct site *site)
+bool is_in_binary(struct output *output, const struct function *function)
 {
-	const struct program *program = site->function->program;
+	const struct program *program = function->program;
 	struct entry *verdict;
 
 	if (!program)

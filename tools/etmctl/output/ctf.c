@@ -65,7 +65,7 @@ static void begin_record(struct ctf *ctf, enum record record, const struct conte
 static void put_frame(struct stacks *stacks, const struct stack *stack, const struct frame *frame,
 		      enum record as_function, enum record as_exception)
 {
-	bool is_exception = frame->kind == FRAME_EXCEPTION || frame->kind == FRAME_SIGNAL;
+	bool is_exception = frame_is_interruption(frame);
 
 	begin_record((struct ctf *)stacks, is_exception ? as_exception : as_function,
 		     &stack->context, stack->time, frame->function->name);

@@ -21,14 +21,14 @@ static void put_number(const char *label, u64 number)
 
 static void put_range(struct output *output, const struct event *event)
 {
-	const struct site *site = site_at(&output->functions, event->context.space, event->start);
+	struct site site = site_at(&output->functions, event->context.space, event->start);
 
 	put_address(event->start);
 	put_address(event->end);
-	if (site->function->symbol) {
+	if (site.function->symbol) {
 		put_char(' ');
-		put_text(site->function->name);
-		put_number("+", event->start - site->bias - site->function->address);
+		put_text(site.function->name);
+		put_number("+", event->start - site.bias - site.function->address);
 	}
 }
 

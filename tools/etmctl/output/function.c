@@ -78,15 +78,80 @@ static struct function *unnamed_code(struct functions *functions, struct program
 	return entry->item;
 }
 
-struct site site_look_up(struct functions *functions, const struct space *space, u64 address)
+/* The first and last of a run of addresses around @address. */
+struct bounds {
+	u64 address;
+	u64 first;
+	u64 last;
+};
+
+/* Keeps to one side of a place where something begins or ends. */
+static void cut_at(struct bounds *bounds, u64 edge)
+{
+	if (edge <= bounds->address)
+		bounds->first = max_t(u64, bounds->first, edge);
+	else
+		bounds->last = min_t(u64, bounds->last, edge - 1);
+}
+
+static void cut_at_symbols(struct bounds *bounds, const struct code *code, u64 bias)
+{
+	size_t low = 0, high = code->symbols.count;
+	const struct symbol *symbols = code->symbols.at;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (symbols[middle].address <= bounds->address - bias)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low < code->symbols.count)
+		cut_at(bounds, symbols[low].address + bias);
+	if (low) {
+		cut_at(bounds, symbols[low - 1].address + bias);
+		cut_at(bounds, symbols[low - 1].address + symbols[low - 1].size + bias);
+	}
+}
+
+static struct extent find_extent(struct functions *functions, const struct space *space,
+				 u64 address)
 {
 	struct place place = space_place_of(space, address);
-	struct function *function = place.function ? named_function(functions, &place) :
-						     unnamed_code(functions, place.program);
+	struct bounds bounds = { address, 0, ~0ULL - 1 };
+	u64 bias = address - place.address;
 
-	return (struct site){ address, space, function, address - place.address,
-			      place.address == function->address &&
-				      (function->symbol || function->is_start) };
+	for (const struct space *layer = space; layer; layer = layer->below) {
+		list_for_each(mapping, &layer->mappings) {
+			cut_at(&bounds, mapping->address);
+			cut_at(&bounds, mapping->address + mapping->bytes.size);
+		}
+	}
+	if (place.program)
+		cut_at_symbols(&bounds, program_code(place.program), bias);
+	return (struct extent){ bounds.first, bounds.last - bounds.first + 1, space,
+				place.function ? named_function(functions, &place) :
+						 unnamed_code(functions, place.program),
+				bias };
+}
+
+struct site site_look_up(struct functions *functions, const struct space *space, u64 address)
+{
+	struct extent extent = find_extent(functions, space, address);
+
+	return site_in(&extent, address);
+}
+
+void functions_turn_to(struct functions *functions, const struct space *space, u64 address)
+{
+	struct extent *extent = &functions->extents[(address >> 2 ^ address >> 16) % NR_EXTENTS];
+
+	if (!extent_has(extent, space, address)) {
+		*extent = find_extent(functions, space, address);
+		extent->function->has_run = true;
+	}
+	functions->latest = *extent;
 }
 
 struct function *function_called_at(struct functions *functions, const struct site *site)

@@ -6,7 +6,7 @@
 #include "image/space.h"
 #include "table.h"
 
-#define NR_SITES 16384
+#define NR_EXTENTS 16384
 
 /* It may also stand for all of a program's code that has no name, or for an exception. */
 struct function {
@@ -33,11 +33,19 @@ struct function {
 	u64 calls;
 };
 
-struct site {
-	u64 address;
+/* A run of addresses that all belong to one function. */
+struct extent {
+	u64 start;
+	u64 size;
 	const struct space *space;
 	struct function *function;
-	/* How far @address is from where it was linked. */
+	/* How far it is from where it was linked. */
+	u64 bias;
+};
+
+struct site {
+	u64 address;
+	struct function *function;
 	u64 bias;
 	/* It is the first instruction of a named function, or of its program. */
 	bool is_entry;
@@ -46,7 +54,9 @@ struct site {
 struct functions {
 	LIST(struct function *) all;
 	struct table known;
-	struct site sites[NR_SITES];
+	/* Two caches: most ranges are in the function of the one before. */
+	struct extent latest;
+	struct extent extents[NR_EXTENTS];
 };
 
 /* A record with only a name. */
@@ -58,17 +68,30 @@ struct function *function_called_at(struct functions *functions, const struct si
 /* Without its folder. */
 const char *program_name(const struct program *program);
 
-/* For an address that ran. The result lasts until the next call. */
-static inline const struct site *site_at(struct functions *functions, const struct space *space,
-					 u64 address)
-{
-	struct site *site = &functions->sites[(address >> 2 ^ address >> 16) % NR_SITES];
+/* For site_at(). */
+void functions_turn_to(struct functions *functions, const struct space *space, u64 address);
 
-	if (site->address != address || site->space != space) {
-		*site = site_look_up(functions, space, address);
-		site->function->has_run = true;
-	}
-	return site;
+static inline bool extent_has(const struct extent *extent, const struct space *space, u64 address)
+{
+	return address - extent->start < extent->size && extent->space == space;
+}
+
+static inline struct site site_in(const struct extent *extent, u64 address)
+{
+	struct function *function = extent->function;
+
+	return (struct site){ address, function, extent->bias,
+			      (address - extent->bias == function->address) &
+				      (!!function->symbol | function->is_start) };
+}
+
+/* For an address that ran. */
+static inline struct site site_at(struct functions *functions, const struct space *space,
+				  u64 address)
+{
+	if (!extent_has(&functions->latest, space, address))
+		functions_turn_to(functions, space, address);
+	return site_in(&functions->latest, address);
 }
 
 #endif

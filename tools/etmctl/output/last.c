@@ -180,19 +180,30 @@ static const char *why_stack_is_short(const struct last *last)
 	return "the calls before these were not traced";
 }
 
+/* Runaway recursion gets one line. Returns how many frames that was for. */
+static size_t put_frames_from(const struct scene *scene, size_t index)
+{
+	const struct frame *frame = &scene->frames[index];
+	u64 position = position_of(scene, index);
+	struct place place = space_place_of(scene->context.space, position);
+	const char *line = frame->running ? line_text(&place, false) : NULL;
+	size_t count = 1;
+
+	while (count <= index && scene->frames[index - count].function == frame->function &&
+	       position_of(scene, index - count) == position)
+		count++;
+	put_format("  %s%s%s%s\n", frame->function->name, line ? " at " : "", line ?: "",
+		   count > 1 ? format(" (%zu times)", count) : "");
+	return count;
+}
+
 static void put_stack(const struct last *last)
 {
-	const struct scene *scene = &last->scene;
 	const char *reason = why_stack_is_short(last);
 
 	put_text("\nCall stack, innermost first:\n");
-	for (size_t i = scene->depth; i--;) {
-		const struct frame *frame = &scene->frames[i];
-		struct place place = space_place_of(scene->context.space, position_of(scene, i));
-		const char *line = frame->running ? line_text(&place, false) : NULL;
-
-		put_format("  %s%s%s\n", frame->function->name, line ? " at " : "", line ?: "");
-	}
+	for (size_t depth = last->scene.depth; depth;)
+		depth -= put_frames_from(&last->scene, depth - 1);
 	if (reason) {
 		put_text("  [cut short]\n");
 		list_append(&last->stacks.output->notes,

@@ -34,19 +34,19 @@ struct report {
 };
 
 /* With --binary, lines come from that file: it may have been stripped for the board. */
-static struct program *program_for(struct lcov *lcov, const struct site *site)
+static struct program *program_for(struct lcov *lcov, const struct function *function)
 {
 	struct output *output = lcov->stacks.output;
 
 	if (!output->binary)
-		return site->function->program;
-	return is_in_binary(output, site) ? output->binary : NULL;
+		return function->program;
+	return is_in_binary(output, function) ? output->binary : NULL;
 }
 
 static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
 	struct lcov *lcov = (struct lcov *)stacks;
-	struct program *program = program_for(lcov, &(struct site){ .function = frame->function });
+	struct program *program = program_for(lcov, frame->function);
 
 	if (frame->kind == FRAME_CALL && program)
 		table_entry(&lcov->calls, program, frame->function->address)->count++;
@@ -56,19 +56,19 @@ static int take(struct consumer *self, const struct event *event)
 {
 	struct lcov *lcov = (struct lcov *)self;
 	struct program *program;
-	const struct site *site;
+	struct site site;
 
 	stacks_follow(&lcov->stacks, event);
 	if (event->type != EVENT_RANGE)
 		return 0;
 	site = site_at(&lcov->stacks.output->functions, event->context.space, event->start);
-	program = program_for(lcov, site);
+	program = program_for(lcov, site.function);
 	if (!program)
 		return 0;
 	if (!table_entry(&lcov->seen, program, 0)->count++)
 		list_append(&lcov->programs, program);
-	table_entry(&lcov->steps, program, event->start - site->bias)->count++;
-	table_entry(&lcov->steps, program, event->end - site->bias)->count--;
+	table_entry(&lcov->steps, program, event->start - site.bias)->count++;
+	table_entry(&lcov->steps, program, event->end - site.bias)->count--;
 	return 0;
 }
 

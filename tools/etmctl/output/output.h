@@ -91,7 +91,7 @@ const char *escaped_name(const char *name);
 /* binary.c */
 /* @name is a file here, or else the name of one of the capture's programs. */
 int find_binary(const struct capture *capture, const char *name, struct program **binary);
-bool is_in_binary(struct output *output, const struct site *site);
+bool is_in_binary(struct output *output, const struct function *function);
 int fail_for_idle_binary(const struct output *output);
 
 /* destination.c: sends standard output to a new file, which takes its name only once it is whole. */

@@ -61,51 +61,57 @@ static const char *begin_track(struct perfetto *perfetto, const struct context *
 	return track;
 }
 
+/* No two times on a track are equal, since readers could not then tell which slice is inside. */
+static u64 next_time(struct stack *stack, u64 time)
+{
+	stack->tag = max_t(u64, stack->tag, time) + 1;
+	return stack->tag - 1;
+}
+
+static void put_microseconds(u64 time)
+{
+	put_decimal(time / NS_PER_US);
+	put_char('.');
+	put_padded(time % NS_PER_US, 3, '0');
+}
+
 /* Leaves the object open. */
-static void put_event(struct perfetto *perfetto, struct stack *stack, char phase,
-		      const char *category, const char *name)
+static void put_event(struct perfetto *perfetto, struct stack *stack, const char *category,
+		      const char *name, u64 time)
 {
 	stack->label = stack->label ?: begin_track(perfetto, &stack->context);
-	put_text(",\n{\"ph\":\"");
-	put_char(phase);
-	put_text("\",\"cat\":\"");
+	put_text(",\n{\"cat\":\"");
 	put_text(category);
 	put_text("\",\"name\":");
 	put_string(name);
 	put_text(stack->label);
-	put_decimal(stack->time / NS_PER_US);
-	put_char('.');
-	put_padded(stack->time % NS_PER_US, 3, '0');
+	put_microseconds(time);
 }
 
-static void put_frame(struct stacks *stacks, struct stack *stack, const struct frame *frame,
-		      char phase)
+static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
+{
+	frame->tag = next_time(stack, stack->time);
+}
+
+/* One event, not a pair: Chrome's parser would match one thread's end with another's beginning. */
+static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
 	const char *category = frame->level ? "kernel" : "user";
 
 	if (!frame->running)
 		category = frame->kind == FRAME_UNKNOWN ? "gap" : "exception";
-	put_event((struct perfetto *)stacks, stack, phase, category, frame->function->name);
+	put_event((struct perfetto *)stacks, stack, category, frame->function->name, frame->tag);
+	put_text(",\"ph\":\"X\",\"dur\":");
+	put_microseconds(next_time(stack, stack->time) - frame->tag);
 	put_char('}');
-}
-
-static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
-{
-	put_frame(stacks, stack, frame, 'B');
-}
-
-static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
-{
-	put_frame(stacks, stack, frame, 'E');
 }
 
 /* Leaves its arguments open. */
 static void put_instant(struct perfetto *perfetto, struct stack *stack, const struct event *event,
 			const char *category, const char *name)
 {
-	stack->time = max_t(u64, stack->time, event->time);
-	put_event(perfetto, stack, 'I', category, name);
-	put_text(",\"s\":\"t\",\"args\":{");
+	put_event(perfetto, stack, category, name, next_time(stack, event->time));
+	put_text(",\"ph\":\"I\",\"s\":\"t\",\"args\":{");
 }
 
 static void put_integer(const char *key, s64 value)
@@ -118,8 +124,8 @@ static void put_integer(const char *key, s64 value)
 /* The time in an exception's untraced handler is a slice already. */
 static bool is_plain_gap(const struct stack *stack, const struct event *event)
 {
-	return event->type == EVENT_GAP && stack->depth &&
-	       stack_top(stack)->kind != FRAME_EXCEPTION;
+	return event->type == EVENT_GAP && stack->context.source == event->context.source &&
+	       stack->depth && stack_top(stack)->kind != FRAME_EXCEPTION;
 }
 
 static int take(struct consumer *self, const struct event *untimed)

@@ -22,11 +22,13 @@ struct profile {
 	const struct trace_source *source;
 };
 
-static u64 offset_of(struct profile *profile, const struct site *site)
+static u64 offset_of(struct profile *profile, const struct event *event)
 {
-	if (!is_in_binary(profile->output, site))
+	struct site site = site_at(&profile->output->functions, event->context.space, event->start);
+
+	if (!is_in_binary(profile->output, site.function))
 		return OUTSIDE;
-	return min_t(u64, site->address - site->bias - profile->base, OUTSIDE);
+	return min_t(u64, site.address - site.bias - profile->base, OUTSIDE);
 }
 
 static void count(struct table *table, u64 first, u64 second)
@@ -45,8 +47,7 @@ static int take(struct consumer *self, const struct event *event)
 	}
 
 	/* An exception also tells where the branch before it led. */
-	start = offset_of(profile,
-			  site_at(&profile->output->functions, event->context.space, event->start));
+	start = offset_of(profile, event);
 	if (profile->has_branch && profile->source == event->context.source &&
 	    (profile->branch != OUTSIDE || start != OUTSIDE))
 		count(&profile->branches, profile->branch, start);

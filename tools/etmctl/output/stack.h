@@ -56,8 +56,9 @@ struct stack {
 	u64 time;
 	/* As of the latest range or exception. */
 	struct context context;
-	/* For the format to use. */
+	/* These are for the format to use. */
 	const char *label;
+	u64 tag;
 };
 
 struct stacks;
@@ -94,6 +95,11 @@ void stacks_finish(struct stacks *stacks);
 static inline struct frame *stack_top(const struct stack *stack)
 {
 	return stack->depth ? &stack->frames[stack->depth - 1] : NULL;
+}
+
+static inline bool frame_is_interruption(const struct frame *frame)
+{
+	return frame->kind == FRAME_EXCEPTION || frame->kind == FRAME_SIGNAL;
 }
 
 /* Each CPU's idle task is thread 0, so that counts as none. */

@@ -38,15 +38,15 @@ static int take(struct consumer *self, const struct event *event)
 {
 	struct summary *summary = (struct summary *)self;
 	struct branch *branch = &summary->branches[event->context.level % NR_LEVELS];
-	const struct site *site;
+	struct site site;
 	bool called;
 
 	if (event->type != EVENT_RANGE)
 		return 0;
 	site = site_at(&summary->output->functions, event->context.space, event->start);
-	called = is_call(site, branch);
-	site->function->instructions += event->value;
-	site->function->calls += called;
+	called = is_call(&site, branch);
+	site.function->instructions += event->value;
+	site.function->calls += called;
 	*calls_of(summary, event->context.source) += called;
 	*branch = (struct branch){ event->end, event->ending };
 	return 0;
