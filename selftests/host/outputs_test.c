@@ -70,17 +70,10 @@ static unsigned int line_with(const char *text)
 }
 
 /* Each line of `calls`, after the lines that it is inside, as in " > main > puts". */
-static struct strings paths_of(const char *options)
+static struct strings paths_of(const char *capture)
 {
-	return split(
-		sh(DECODE
-		   "--format calls %s | perl -ne '"
-		   "next if /^CPU/; s/^ *[0-9]+\\.[0-9]+//; /^  ( *)(.*)/; $d = length($1) / 2; $n = $2;"
-		   "if ($n =~ /^\\[thread (\\d+)/) { $t = $1; next }"
-		   "$#{$s{$t}} = $d - 1; print join(\" > \", \"\", @{$s{$t}}, $n), \"\\n\";"
-		   "push @{$s{$t}}, $n'",
-		   options),
-		"\n");
+	sh(DECODE "--format calls -o calls %s", capture);
+	return split(sh("perl $TOP/selftests/host/call-paths.pl calls"), "\n");
 }
 
 static struct strings timeline_of(const char *capture)

@@ -28,7 +28,7 @@
 #define ODD_NAME "a\"b\\c;d,e\n\033[2J\xff\xc3\xa9"
 
 /* What follows a call keeps it from being a tail call. */
-#define KEEP_FRAME() asm volatile("" ::: "memory")
+#define KEEP_FRAME() ({ asm volatile("" ::: "memory"); })
 #define EMPTY(name)           \
 	void name(void)       \
 	{                     \
@@ -116,10 +116,10 @@ void take_signals(void)
 	KEEP_FRAME();
 }
 
-/* The last one asks for no more, so their number is exact. */
 void tick(int number)
 {
-	if (++ticks < TICKS)
+	/* The last one asks for no more, so their number is exact. */
+	if (++ticks < TICKS) /* NOLINTNEXTLINE(bugprone-signal-handler): it is one system call. */
 		setitimer(ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 2000 }, NULL);
 }
 

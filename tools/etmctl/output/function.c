@@ -42,6 +42,7 @@ static struct function *add_function(struct functions *functions, const char *na
 	function->program = program;
 	function->address = address;
 	function->is_start = address && address == start_of(program);
+	function->has_entry = function->is_start;
 	list_append(&functions->all, function);
 	return function;
 }
@@ -56,6 +57,7 @@ static struct function *named_function(struct functions *functions, const struct
 		function = add_function(functions, escape(symbol->name, ""), place->program,
 					symbol->address);
 		function->symbol = symbol;
+		function->has_entry = true;
 		function->size = symbol->size;
 		function->is_setjmp = strstr(symbol->name, "setjmp");
 		function->is_stub = strstr(symbol->name, "@plt");

@@ -19,6 +19,8 @@ struct function {
 	u64 address;
 	/* 0 if it has no symbol. */
 	u64 size;
+	/* Its code begins at @address, which is not so of a program's unnamed code. */
+	bool has_entry;
 	bool is_setjmp;
 	/* It only leads to a function in a library. */
 	bool is_stub;
@@ -81,8 +83,7 @@ static inline struct site site_in(const struct extent *extent, u64 address)
 	struct function *function = extent->function;
 
 	return (struct site){ address, function, extent->bias,
-			      (address - extent->bias == function->address) &
-				      (!!function->symbol | function->is_start) };
+			      (address - extent->bias == function->address) & function->has_entry };
 }
 
 /* For an address that ran. */

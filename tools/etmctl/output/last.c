@@ -237,8 +237,9 @@ static void put_scene(const struct last *last)
 	put_stack(last);
 	put_char('\n');
 	if (last->is_hit)
-		put_instruction(is_at_location(last->freeze) ? "Instruction reached" :
-							       "Faulting instruction",
+		put_instruction(is_at_location(&last->stacks.output->capture->freeze) ?
+					"Instruction reached" :
+					"Faulting instruction",
 				&scene->context, scene->address);
 	else if (!last->freeze && is_fault(top))
 		put_instruction("The trace ends in a fault at", &scene->context,

@@ -36,8 +36,8 @@ void put_spaces(size_t count)
 	put_buffer.used += count;
 }
 
-/* The first @count of @number's eight digits. Each gets a byte, and all turn to text at once. */
-static void put_hex_digits(u32 number, unsigned int count)
+/* Its eight digits, in the order of memory. Each gets a byte, and all turn to text at once. */
+static u64 hex_digits(u32 number)
 {
 	u64 digits = number, letters;
 
@@ -45,19 +45,42 @@ static void put_hex_digits(u32 number, unsigned int count)
 	digits = (digits | digits << 8) & 0x00ff00ff00ff00ffULL;
 	digits = (digits | digits << 4) & EACH_BYTE(0xf);
 	letters = (digits + EACH_BYTE(0x10 - 10)) >> 4 & EACH_BYTE(1);
-	digits = htobe64(digits + EACH_BYTE('0') + letters * ('a' - '0' - 10));
-	memcpy(put_room(sizeof(digits)), &digits, sizeof(digits));
-	put_buffer.used += count;
+	return htobe64(digits + EACH_BYTE('0') + letters * ('a' - '0' - 10));
+}
+
+/* Without zeros before it. It may spoil eight bytes. */
+static char *write_short_hex(char *at, u32 number)
+{
+	unsigned int zeros = __builtin_clz(number | 1) / 4;
+	u64 digits = hex_digits(number << 4 * zeros);
+
+	memcpy(at, &digits, sizeof(digits));
+	return at + sizeof(digits) - zeros;
 }
 
 void put_hex(u64 number)
 {
-	unsigned int zeros = __builtin_clzll(number | 1) / 4, count = 16 - zeros;
+	/* Addresses that follow one another nearly always share their upper half. */
+	static struct {
+		u32 value;
+		size_t length;
+		char text[sizeof(u64)];
+	} upper;
+	char *at = put_room(2 * sizeof(u64));
+	u64 lower;
 
-	number <<= 4 * zeros;
-	put_hex_digits(number >> 32, min_t(unsigned int, count, 8));
-	if (count > 8)
-		put_hex_digits((u32)number, count - 8);
+	if (number >> 32) {
+		if (number >> 32 != upper.value) {
+			upper.value = number >> 32;
+			upper.length = write_short_hex(upper.text, upper.value) - upper.text;
+		}
+		lower = hex_digits((u32)number);
+		memcpy(at, upper.text, sizeof(upper.text));
+		at = mempcpy(at + upper.length, &lower, sizeof(lower));
+	} else {
+		at = write_short_hex(at, (u32)number);
+	}
+	put_buffer.used = at - put_buffer.data;
 }
 
 void put_padded(u64 number, size_t width, char fill)

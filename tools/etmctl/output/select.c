@@ -44,13 +44,15 @@ static bool is_recorded(const struct capture *capture, u64 tid)
 
 static int no_such_process(const struct capture *capture, u64 pid)
 {
-	const struct thread *thread = history_thread(&capture->history, pid, 0);
+	const struct thread *namesake = history_thread(&capture->history, pid, 0);
 	struct strings names = {};
 
-	if (thread)
-		return fail("%llu is a thread of process %u; use --tid", pid, thread->process->pid);
+	if (namesake)
+		return fail("%llu is a thread of process %u; use --tid", pid,
+			    namesake->process->pid);
 	list_for_each(each, &capture->history.threads) {
-		thread = *each;
+		const struct thread *thread = *each;
+
 		if (thread->tid != thread->process->pid || !is_recorded(capture, thread->tid))
 			continue;
 		if (names.count == MAX_PROCESSES_NAMED) {
@@ -67,10 +69,14 @@ static int find_threads(const struct capture *capture, u64 pid, struct numbers *
 {
 	if (!capture->history.threads.count)
 		list_append(threads, pid);
-	list_for_each(latest, &capture->history.threads)
-		for (const struct thread *thread = *latest; thread; thread = thread->namesake)
+	list_for_each(latest, &capture->history.threads) {
+		const struct thread *thread = *latest;
+
+		do {
 			if (thread->process->pid == pid)
 				list_append(threads, thread->tid);
+		} while ((thread = thread->namesake));
+	}
 	return threads->count ? 0 : no_such_process(capture, pid);
 }
 

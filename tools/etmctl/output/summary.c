@@ -27,11 +27,12 @@ static u64 *calls_of(const struct summary *summary, const struct trace_source *s
 static bool is_call(const struct site *site, const struct branch *branch)
 {
 	const struct function *function = site->function;
-	bool is_loop = (branch->ending == JUMPS) &
-		       (branch->end - site->address - 1 < function->size);
+	bool is_no_loop = (branch->ending != JUMPS) |
+			  (branch->end - site->address - 1 >= function->size);
 	bool is_called = (branch->ending == CALLS) & (branch->end != site->address);
+	bool is_unnamed = !function->symbol;
 
-	return (site->is_entry & !is_loop) | (!function->symbol & is_called);
+	return (site->is_entry & is_no_loop) | (is_unnamed & is_called);
 }
 
 static int take(struct consumer *self, const struct event *event)

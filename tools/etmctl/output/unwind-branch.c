@@ -110,6 +110,9 @@ static void push_after_unknown(const struct arrival *at)
 
 	while (depth && stack->frames[depth - 1].kind != FRAME_UNKNOWN)
 		depth--;
+	/* Nothing is known of a lone function that was only found running. */
+	if (stack->depth == 1 && stack->frames[0].kind == FRAME_FOUND)
+		frame_pop(at);
 	stacks->unknown = stacks->unknown ?: function_named("[unknown]");
 	if (!unwind_to(at, depth) && stack->depth)
 		frame_push(at, &(struct frame){ stacks->unknown, .kind = FRAME_UNKNOWN,
