@@ -35,21 +35,31 @@ static bool is_call(const struct site *site, const struct branch *branch)
 	return (site->is_entry & is_no_loop) | (is_unnamed & is_called);
 }
 
+static inline void add_runs(struct summary *summary, const struct event *event,
+			    const struct branch *before, u64 instructions, u64 runs)
+{
+	struct site site = site_at(&summary->output->functions, event->context.space, event->start);
+	u64 calls = is_call(&site, before) * runs;
+
+	site.function->instructions += instructions * runs;
+	site.function->calls += calls;
+	*calls_of(summary, event->context.source) += calls;
+}
+
 static int take(struct consumer *self, const struct event *event)
 {
 	struct summary *summary = (struct summary *)self;
 	struct branch *branch = &summary->branches[event->context.level % NR_LEVELS];
-	struct site site;
-	bool called;
 
-	if (event->type != EVENT_RANGE)
-		return 0;
-	site = site_at(&summary->output->functions, event->context.space, event->start);
-	called = is_call(&site, branch);
-	site.function->instructions += event->value;
-	site.function->calls += called;
-	*calls_of(summary, event->context.source) += called;
-	*branch = (struct branch){ event->end, event->ending };
+	if (event->type == EVENT_RANGE) {
+		add_runs(summary, event, branch, event->value, 1);
+		*branch = (struct branch){ event->end, event->ending };
+	} else if (event->type == EVENT_TALLY) {
+		add_runs(summary, event, &(struct branch){ event->from, event->ending },
+			 (event->end - event->start) / INSTRUCTION_SIZE, event->value);
+	} else if (event->type == EVENT_BRANCH) {
+		*branch = (struct branch){ event->from, event->ending };
+	}
 	return 0;
 }
 
@@ -59,6 +69,7 @@ static struct consumer *begin(struct output *output)
 
 	*summary = (struct summary){ { take }, output };
 	summary->calls = alloc(output->capture->sources.count * sizeof(*summary->calls));
+	output->job.takes_tallies = true;
 	return &summary->consumer;
 }
 
