@@ -24,7 +24,8 @@ configure_qemu() {
 	./configure --target-list=aarch64-softmmu --without-default-features \
 		--without-default-devices --with-devices-aarch64=vboard --enable-fdt=system \
 		--enable-virtfs --enable-attr --enable-cap-ng --disable-install-blobs \
-		--with-git-submodules=ignore --disable-debug-info --disable-werror
+		--with-git-submodules=ignore --disable-debug-info --disable-werror \
+		--disable-stack-protector
 }
 
 # The tree keeps its objects, so a change to the model, or an interruption, costs seconds.

@@ -46,9 +46,9 @@ static void update_watching(struct etm *etm)
 	__atomic_store_n(&etm->watching, etm->running || !etm->powered, __ATOMIC_RELAXED);
 }
 
-bool etm_is_watching(const struct etm *etm)
+const bool *etm_watching(const struct etm *etm)
 {
-	return __atomic_load_n(&etm->watching, __ATOMIC_RELAXED);
+	return &etm->watching;
 }
 
 /* Whatever was still in the FIFO goes too. */

@@ -63,7 +63,8 @@ void board_write(uint32_t offset, uint64_t value, unsigned int size);
 
 /* A CPU reports to its ETM from its own thread. */
 bool a64_is_waypoint(uint32_t insn);
-bool etm_is_watching(const struct etm *etm);
+/* While the flag is clear, the CPU need not report what it runs. */
+const bool *etm_watching(const struct etm *etm);
 void etm_cpu_reached(struct etm *etm, uint64_t pc, struct cpu_context context);
 void etm_cpu_waypoint(struct etm *etm, uint64_t pc, uint32_t insn);
 void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t return_address,

@@ -8,19 +8,10 @@
 #include "exec/exec-all.h"
 #include "exec/helper-proto.h"
 #include "target/arm/internals.h"
-
-#include "../model/model.h"
+#include "tcg/tcg-op.h"
 
 #define TSB_CSYNC 0xd503225f
 #define OS_LOCKED (1 << 1)
-
-/* NULL unless this CPU has an ETM that wants to hear. */
-static struct etm *listener(CPUARMState *env)
-{
-	struct etm *etm = board_etm(env_cpu(env)->cpu_index);
-
-	return etm && etm_is_watching(etm) ? etm : NULL;
-}
 
 static struct cpu_context context_of(CPUARMState *env)
 {
@@ -32,34 +23,58 @@ static struct cpu_context context_of(CPUARMState *env)
 	};
 }
 
-/* The trace barrier is no waypoint, but the model must hear of it too. */
-bool vboard_is_waypoint(uint32_t insn)
+/* Most code runs unwatched, so it pays for no call: one test a block, and one store a waypoint. */
+void vboard_translate_block(void)
 {
-	return a64_is_waypoint(insn) || insn == TSB_CSYNC;
+	TCGLabel *unwatched = gen_new_label();
+	TCGv_ptr flag = tcg_temp_new_ptr();
+	TCGv_i32 watching = tcg_temp_new_i32();
+
+	tcg_gen_ld_ptr(flag, cpu_env, offsetof(CPUARMState, vboard.watching));
+	tcg_gen_ld8u_i32(watching, flag, 0);
+	tcg_gen_brcondi_i32(TCG_COND_EQ, watching, 0, unwatched);
+	tcg_temp_free_ptr(flag);
+	tcg_temp_free_i32(watching);
+	gen_helper_vboard_block(cpu_env);
+	gen_set_label(unwatched);
 }
 
-void HELPER(vboard_block)(CPUARMState *env, uint64_t pc)
+void vboard_translate_insn(uint32_t insn, uint32_t offset)
 {
-	struct etm *etm = listener(env);
+	if (a64_is_waypoint(insn))
+		tcg_gen_st_i64(tcg_constant_i64((uint64_t)offset << 32 | insn), cpu_env,
+			       offsetof(CPUARMState, vboard.waypoint));
+	else if (insn == TSB_CSYNC)
+		gen_helper_vboard_barrier(cpu_env);
+}
 
-	if (!etm)
-		return;
-	etm_cpu_reached(etm, pc, context_of(env));
+/* One that is left from before the ETM watched does no harm: no block is open then. */
+static void report_waypoint(struct etm *etm, CPUARMState *env)
+{
+	uint64_t waypoint = env->vboard.waypoint;
+
+	if (waypoint)
+		etm_cpu_waypoint(etm, env->vboard.start + (waypoint >> 32), waypoint);
+	env->vboard.waypoint = 0;
+}
+
+void HELPER(vboard_block)(CPUARMState *env)
+{
+	struct etm *etm = etm_of(env);
+
+	/* This is what keeps the PC up to date at the start of a block. */
+	QEMU_BUILD_BUG_ON(!TARGET_TB_PCREL);
+
+	report_waypoint(etm, env);
+	env->vboard.start = env->pc;
+	etm_cpu_reached(etm, env->pc, context_of(env));
 	vboard_update_interrupt(env);
 }
 
-void HELPER(vboard_waypoint)(CPUARMState *env, uint64_t pc, uint32_t insn)
+void HELPER(vboard_barrier)(CPUARMState *env)
 {
-	struct etm *etm = listener(env);
-
-	if (!etm)
-		return;
-	if (insn == TSB_CSYNC) {
-		etm_cpu_trace_barrier(etm);
-		vboard_update_interrupt(env);
-	} else {
-		etm_cpu_waypoint(etm, pc, insn);
-	}
+	etm_cpu_trace_barrier(etm_of(env));
+	vboard_update_interrupt(env);
 }
 
 static enum exception_type synchronous_type(uint32_t syndrome)
@@ -111,10 +126,12 @@ static enum exception_type type_of(ARMCPU *cpu)
 void vboard_exception(ARMCPU *cpu)
 {
 	CPUARMState *env = &cpu->env;
-	struct etm *etm = listener(env);
+	struct etm *etm = etm_of(env);
 
-	if (!etm)
+	if (!qatomic_read(env->vboard.watching))
 		return;
+
+	report_waypoint(etm, env);
 	if (is_a64(env))
 		etm_cpu_exception(etm, type_of(cpu), env->pc, context_of(env));
 	else
@@ -124,20 +141,13 @@ void vboard_exception(ARMCPU *cpu)
 
 void vboard_firmware_call(ARMCPU *cpu)
 {
-	struct etm *etm = listener(&cpu->env);
-
 	vboard_exception(cpu);
-	if (etm)
-		etm_cpu_vanished(etm);
+	etm_cpu_vanished(etm_of(&cpu->env));
 }
 
 void vboard_cpu_off(ARMCPU *cpu)
 {
-	struct etm *etm = board_etm(CPU(cpu)->cpu_index);
-
-	if (!etm)
-		return;
-	etm_cpu_power_down(etm);
+	etm_cpu_power_down(etm_of(&cpu->env));
 	vboard_update_interrupt(&cpu->env);
 }
 
@@ -159,9 +169,7 @@ static void power_down(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
 
 bool vboard_cpu_suspend(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
 {
-	struct etm *etm = board_etm(CPU(cpu)->cpu_index);
-
-	if (etm && !etm_cpu_may_suspend(etm))
+	if (!etm_cpu_may_suspend(etm_of(&cpu->env)))
 		return false;
 	power_down(cpu, entry, context_id);
 	return true;

@@ -65,8 +65,12 @@ static void vboard_realize(DeviceState *device, Error **error)
 		error_setg(error, "no such board with %u CPUs", cpus);
 		return;
 	}
-	for (unsigned int cpu = 0; cpu < cpus; cpu++)
-		vboard_define_registers(ARM_CPU(qemu_get_cpu(cpu)));
+	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
+		ARMCPU *core = ARM_CPU(qemu_get_cpu(cpu));
+
+		core->env.vboard.watching = etm_watching(board_etm(cpu));
+		vboard_define_registers(core);
+	}
 	memory_region_init_io(&vboard->registers, OBJECT(device), &vboard_ops, NULL, "vboard",
 			      BOARD_SIZE);
 	memory_region_add_subregion(get_system_memory(), BOARD_BASE, &vboard->registers);

@@ -7,7 +7,10 @@
 
 #define VBOARD_PSCI_SYSTEM_SUSPEND 0xc400000e
 
-bool vboard_is_waypoint(uint32_t insn);
+void vboard_translate_block(void);
+/* @offset is from the start of the translation block. */
+void vboard_translate_insn(uint32_t insn, uint32_t offset);
+
 void vboard_exception(ARMCPU *cpu);
 void vboard_firmware_call(ARMCPU *cpu);
 void vboard_cpu_off(ARMCPU *cpu);

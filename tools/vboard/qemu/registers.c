@@ -13,16 +13,9 @@
 #include "target/arm/cpregs.h"
 #include "target/arm/internals.h"
 
-#include "../model/model.h"
-
 /* The GIC's inputs are the virt machine's shared interrupts, then 32 for each CPU. */
 #define SHARED_INTERRUPTS 256
 #define TRBE_INTERRUPT	  (16 + 6)
-
-static struct etm *etm_of(CPUARMState *env)
-{
-	return board_etm(env_cpu(env)->cpu_index);
-}
 
 /* Not from inside the model: QEMU's lock is taken before an ETM's. */
 void vboard_update_interrupt(CPUARMState *env)

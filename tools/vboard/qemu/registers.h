@@ -4,6 +4,13 @@
 
 #include "target/arm/cpu.h"
 
+#include "../model/model.h"
+
+static inline struct etm *etm_of(CPUARMState *env)
+{
+	return board_etm(env_cpu(env)->cpu_index);
+}
+
 /* Gives @cpu the trace system registers that its part of the model has. */
 void vboard_define_registers(ARMCPU *cpu);
 /* Call after whatever may have filled the trace buffer or changed its status. */
