@@ -20,13 +20,19 @@ static void log_with_qemu_user(void)
 	sh("qemu-aarch64 -singlestep -d exec,nochain -D log $WORKLOADS/bare; sed -E 's,^[^/]*/0*([^/]*)/.*,\\1,' log > expected; test $(wc -l < expected) -gt 50000");
 }
 
-static const char *perf_flow(const char *sink)
+/* Leaves what perf decodes in a file named after the sink. */
+static const char *perf_flow_on(int cpu, const char *sink)
 {
 	return format(
-		"taskset 1 perf record -q -e cs_etm/@%1$s/u --per-thread -o /tmp/%1$s -- " IN_GUEST
+		"taskset -c %2$d perf record -q -e cs_etm/@%1$s/u --per-thread -o /tmp/%1$s -- " IN_GUEST
 		"/bare\n"
 		"perf script -i /tmp/%1$s --itrace=i1i -F ip | tr -d ' ' > %1$s\n",
-		sink);
+		sink, cpu);
+}
+
+static const char *perf_flow(const char *sink)
+{
+	return perf_flow_on(0, sink);
 }
 
 CASE(run_gives_the_commands_output_and_status_alone)
@@ -47,6 +53,9 @@ CASE(a_panic_a_hang_and_bad_usage_are_failures)
 	EXPECT_REFUSAL(125, "timed out after 2 s", RUN "--timeout 2 -- sleep 1000");
 	EXPECT_REFUSAL(2, "--cpus takes 1 to 8", RUN "--cpus 9 -- true");
 	EXPECT_REFUSAL(2, "no board 'pi'", RUN "--board pi -- true");
+	EXPECT_REFUSAL(2, "no overlay file 'typo'", RUN "--overlay typo -- true");
+	write_file("overlay", "/dts-v1/; /plugin/; &no_such_label { status = \"okay\"; };");
+	EXPECT_REFUSAL(125, "cannot apply overlay", RUN "--overlay overlay -- true");
 }
 
 CASE(an_interrupted_step_is_done_again_and_a_finished_one_is_not)
@@ -80,6 +89,40 @@ CASE(mainline_and_perf_agree_with_qemu_user_through_the_etb)
 	boot("--board etb --driver mainline", format(STAY_AWAKE "%s", perf_flow("etb0")));
 	log_with_qemu_user();
 	EXPECT_EQ(0, run("cmp expected etb0").status);
+}
+
+CASE(mainline_and_perf_agree_with_qemu_user_on_an_ete_at_el2)
+{
+	const char *small_buffer =
+		"taskset 1 perf record -q -e cs_etm/contextid/k -m,2 --per-thread -o /tmp/small -- " IN_GUEST
+		"/bare\n"
+		"perf report -D -i /tmp/small | grep -m2 -E 'AUXTRACE size|VMID=' > context\n"
+		"grep arm_trbe /proc/interrupts | cut -d: -f2 > interrupts\n";
+	const char *violations = boot("--board ete-etr --driver mainline",
+				      format("%s%s%svboard-violations 0", perf_flow("trbe0"),
+					     perf_flow("tmc_etr0"), small_buffer));
+	const char *context = sh("cat context");
+
+	log_with_qemu_user();
+	EXPECT_EQ(0, run("cmp expected trbe0").status);
+	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);
+	EXPECT_HAS(context, format("EL2, NS; VMID=0x%04lx;", (long)number_after(context, "tid: ")));
+	EXPECT_LT(0, strtol(sh("cat interrupts"), NULL, 10));
+	EXPECT_STREQ("", violations);
+}
+
+CASE(mainline_and_perf_agree_with_qemu_user_by_system_registers_and_without_power_control)
+{
+	const char *violations =
+		boot("--board quirks --driver mainline",
+		     format(STAY_AWAKE "%s%svboard-violations 0; vboard-violations 1",
+			    perf_flow_on(0, "tmc_etf0"), perf_flow_on(1, "tmc_etr0")));
+
+	log_with_qemu_user();
+	EXPECT_EQ(0, run("cmp expected tmc_etf0").status);
+	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);
+	/* Only CPU 1's unit has a software lock to trip over. */
+	EXPECT_STREQ("locked=1 last=0x300", violations);
 }
 
 CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)

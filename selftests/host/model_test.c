@@ -4,9 +4,9 @@
 #include "rig.h"
 
 /* Enables the default image with @changes made to it, unchecked, and returns the violations. */
-static const char *enable_with(const char *changes)
+static const char *enable_core_with(const char *core, const char *changes)
 {
-	struct etmx_caps caps = rig_create("a53");
+	struct etmx_caps caps = rig_create(core);
 	struct strings words = split(changes, " =");
 	struct etmx_image image;
 
@@ -17,12 +17,14 @@ static const char *enable_with(const char *changes)
 	return rig_ask("violations 0");
 }
 
+static const char *enable_with(const char *changes)
+{
+	return enable_core_with("a53", changes);
+}
+
 static void run_some_code(void)
 {
-	for (int i = 0; i < 2000; i++) {
-		etm_cpu_reached(board_etm(0), 0x1000 + 0x100 * (i % 50), (struct cpu_context){});
-		etm_cpu_waypoint(board_etm(0), 0x1000 + 0x100 * (i % 50), 0xd65f03c0);
-	}
+	rig_run(2000, INSN_RET, (struct cpu_context){});
 }
 
 TEST(forbidden_images_are_counted_by_kind)
@@ -68,6 +70,23 @@ TEST(an_absent_register_is_counted)
 	rig_create("a57");
 	rig_read(ETM + 0x2c);
 	EXPECT_STREQ("absent=1 last=0x02c\n", rig_ask("violations 0"));
+}
+
+TEST(a_unit_without_power_control_counts_requests_for_it)
+{
+	board_create("quirks", 2);
+	rig_read(ETM + 0x310);
+	rig_read(ETM + 0x1000 + 0x310);
+	EXPECT_STREQ("", rig_ask("violations 0"));
+	EXPECT_STREQ("absent=1 last=0x310\n", rig_ask("violations 1"));
+}
+
+TEST(the_true_least_cycle_threshold_counts_where_the_id_register_errs)
+{
+	EXPECT_EQ(256, rig_create("erratum").idr[3] & 0xfff);
+	EXPECT_STREQ("", enable_core_with("erratum", "TRCCONFIGR=10 TRCCCCTLR=4"));
+	EXPECT_STREQ("reserved=1 last=TRCCCCTLR\n",
+		     enable_core_with("erratum", "TRCCONFIGR=10 TRCCCCTLR=3"));
 }
 
 TEST(power_down_leaves_it_locked_and_full_of_junk)

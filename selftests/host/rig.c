@@ -4,6 +4,7 @@
 #include "model/control.h"
 
 size_t rig_dma_bytes;
+u8 rig_dma[256];
 
 uint64_t host_timestamp(void)
 {
@@ -12,13 +13,15 @@ uint64_t host_timestamp(void)
 
 bool host_dma_write(uint64_t address, const void *data, size_t size)
 {
+	for (size_t i = 0; i < size && rig_dma_bytes + i < sizeof(rig_dma); i++)
+		rig_dma[rig_dma_bytes + i] = ((const u8 *)data)[i];
 	rig_dma_bytes += size;
 	return true;
 }
 
 bool host_translate(unsigned int cpu, uint64_t *address)
 {
-	return true;
+	return *address < RIG_UNMAPPED;
 }
 
 const char *rig_ask(const char *command)
@@ -41,6 +44,16 @@ void rig_write(u32 address, u32 value)
 u32 rig_read(u32 address)
 {
 	return board_read(address, sizeof(u32));
+}
+
+void rig_run(unsigned int count, u32 waypoint, struct cpu_context context)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		u64 pc = 0x1000 + 0x100 * (i % 50);
+
+		etm_cpu_reached(board_etm(0), pc, context);
+		etm_cpu_waypoint(board_etm(0), pc, waypoint);
+	}
 }
 
 void rig_unlock(enum block block)

@@ -7,6 +7,9 @@
 #include "lib/shell.h"
 #include "model/model.h"
 
+#define INSN_RET  0xd65f03c0
+#define INSN_ERET 0xd69f03e0
+
 enum block { FUNNEL = 0, ETF = 0x1000, REPLICATOR = 0x2000, ETR = 0x3000, ETM = 0x10000 };
 
 /* Board a53 with one CPU, which is made a @core. Returns what that can do. */
@@ -18,7 +21,13 @@ void rig_write(u32 address, u32 value);
 u32 rig_read(u32 address);
 /* Writes the registers that @used says are needed, and enables the unit. */
 void rig_enable(const struct etmx_image *image, const struct etmx_resources *used);
-/* How many bytes the ETR has written. */
+/* CPU 0 runs @count blocks in @context, each ending in @waypoint. */
+void rig_run(unsigned int count, u32 waypoint, struct cpu_context context);
+
+/* How many bytes an ETR or TRBE has written, and the first of them. */
 extern size_t rig_dma_bytes;
+extern u8 rig_dma[256];
+/* Virtual addresses from here on have no translation. */
+#define RIG_UNMAPPED 0x80000000
 
 #endif
