@@ -186,15 +186,15 @@ static bool pop_return(struct etm_flow *flow, uint64_t target)
 static void finish_waypoint(struct etm *etm, uint64_t target)
 {
 	struct etm_flow *flow = &etm->flow;
-	unsigned int kind = classify(flow->waypoint_insn);
-	uint64_t next = flow->waypoint + 4;
+	unsigned int kind = classify(etm->announced.insn);
+	uint64_t next = etm->announced.pc + 4;
 	bool taken = !(kind & CONDITIONAL) || target != next;
 
 	if (!open_block(etm, next))
 		return;
 
 	packet_atom(&etm->encoder, taken);
-	if (taken && !(kind & BARRIER) && etm_broadcasts(etm, flow->waypoint))
+	if (taken && !(kind & BARRIER) && etm_broadcasts(etm, etm->announced.pc))
 		flow->owes_address = true;
 	else if (kind & INDIRECT)
 		flow->owes_address = kind != (WAYPOINT | INDIRECT) || !pop_return(flow, target);
@@ -211,10 +211,11 @@ static void finish_waypoint(struct etm *etm, uint64_t target)
 static void reach(struct etm *etm, uint64_t pc, struct cpu_context context)
 {
 	struct etm_flow *flow = &etm->flow;
+	bool at_waypoint = flow->in_block && etm->announced.insn;
 
-	if (flow->at_waypoint)
+	if (at_waypoint)
 		finish_waypoint(etm, pc);
-	if (flow->at_waypoint || !flow->in_block) {
+	if (at_waypoint || !flow->in_block) {
 		flow->block_start = pc;
 		flow->context = context;
 		if (!etm_is_ete(etm))
@@ -223,7 +224,6 @@ static void reach(struct etm *etm, uint64_t pc, struct cpu_context context)
 			flow->context.vmid = 0;
 		flow->prohibited = !etm_trace_allowed(etm, context);
 	}
-	flow->at_waypoint = false;
 	flow->in_block = true;
 }
 
@@ -263,16 +263,13 @@ void etm_cpu_reached(struct etm *etm, uint64_t pc, struct cpu_context context)
 		reach(etm, pc, context);
 	else
 		etm->flow.in_block = false;
+	etm->announced.insn = 0;
 	pthread_mutex_unlock(&etm->lock);
 }
 
 void etm_cpu_waypoint(struct etm *etm, uint64_t pc, uint32_t insn)
 {
-	pthread_mutex_lock(&etm->lock);
-	etm->flow.at_waypoint = observes(etm) && etm->flow.in_block;
-	etm->flow.waypoint = pc;
-	etm->flow.waypoint_insn = insn;
-	pthread_mutex_unlock(&etm->lock);
+	etm->announced = (struct etm_waypoint){ pc, insn };
 }
 
 void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t return_address,
@@ -283,12 +280,13 @@ void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t retur
 	pthread_mutex_lock(&etm->lock);
 	if (observes(etm)) {
 		/* A waypoint that is itself undefined never ran. */
-		if (type == EXCEPTION_TRAP && return_address == flow->waypoint)
-			flow->at_waypoint = false;
+		if (type == EXCEPTION_TRAP && return_address == etm->announced.pc)
+			etm->announced.insn = 0;
 		reach(etm, return_address, context);
 		trace_exception(etm, type, return_address);
 		flow->in_block = false;
 	}
+	etm->announced.insn = 0;
 	pthread_mutex_unlock(&etm->lock);
 }
 
@@ -296,7 +294,6 @@ void etm_cpu_vanished(struct etm *etm)
 {
 	pthread_mutex_lock(&etm->lock);
 	etm->flow.in_block = false;
-	etm->flow.at_waypoint = false;
 	etm->flow.traced = false;
 	pthread_mutex_unlock(&etm->lock);
 }

@@ -142,15 +142,18 @@ struct etm_options {
 #define MAX_DELAY	   31
 #define RETURN_STACK_DEPTH 8
 
+struct etm_waypoint {
+	uint64_t pc;
+	/* 0 if there is none. */
+	uint32_t insn;
+};
+
 /* Where the CPU is, and what the decoder has been told of it. */
 struct etm_flow {
 	bool in_block;
 	uint64_t block_start;
 	struct cpu_context context;
 	bool prohibited;
-	bool at_waypoint;
-	uint64_t waypoint;
-	uint32_t waypoint_insn;
 
 	bool synced;
 	bool traced;
@@ -204,6 +207,8 @@ struct etm {
 	bool needed[ETM_REGISTERS_END / 4];
 	uint32_t at_enable[ETM_REGISTERS_END / 4];
 
+	/* Only the CPU's own thread touches this, so it needs no lock. */
+	struct etm_waypoint announced;
 	struct etm_flow flow;
 	struct encoder encoder;
 
