@@ -7,6 +7,12 @@
 /* Mainline would lose its trace at a power-down. */
 #define STAY_AWAKE "echo 1 | tee /sys/devices/system/cpu/cpu*/cpuidle/state1/disable > /dev/null\n"
 
+/* On a loaded host the alarm may ring too early; wakeup_count then makes the suspend fail. */
+#define SUSPEND                                                                 \
+	"cd /sys/power; until cat wakeup_count > wakeup_count; echo 0 > " ALARM \
+	"; echo +3 > " ALARM "; echo mem > state; do :; done"
+#define ALARM "/sys/class/rtc/rtc0/wakealarm"
+
 /* Boots with the scratch folder as the working directory. */
 static const char *boot(const char *options, const char *script)
 {
@@ -39,7 +45,8 @@ CASE(run_gives_the_commands_output_and_status_alone)
 {
 	struct result result = run(
 		RUN
-		"--cpus 1 --driver none --share . -- sh -c 'echo \"$1\"; nproc; echo oops >&2; echo kept > /mnt/file; sleep 1000 & exit 7' sh \"it's  \\$HOME\"");
+		"--cpus 1 --driver none --share . -- sh -c 'echo \"$1\"; nproc; echo oops >&2; " SUSPEND
+		"; echo kept > /mnt/file; sleep 1000 & exit 7' sh \"it's  \\$HOME\"");
 
 	EXPECT_EQ(7, result.status);
 	EXPECT_STREQ("it's  $HOME\n1", result.out);
