@@ -14,12 +14,14 @@
  * loaded after it, and unloading a module cannot fail. So this is on the heap,
  * with no pointer into the module, and can be left for the next load to find.
  */
-static struct own_config {
+struct own_config {
 	struct cscfg_config_desc desc;
 	struct cscfg_load_owner_info owner;
 	char name[sizeof(OWN_NAME)];
 	char description[sizeof(OWN_DESCRIPTION)];
-} * own;
+};
+
+static struct own_config *own;
 
 /* A configuration's ID is the hash of its name. */
 bool etmx_is_own_config(u32 id)

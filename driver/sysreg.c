@@ -4,52 +4,62 @@
 
 #include "etmx.h"
 
-#define ENCODING(offset) \
-	sys_reg(2, 1, ((offset) >> 9), (((offset) >> 2) & 15), (((offset) >> 6) & 7))
+#define ENCODING(at) sys_reg(2, 1, ((at) >> 9), (((at) >> 2) & 15), (((at) >> 6) & 7))
 
 /* Each register needs an instruction of its own. The caller knows which of them exist. */
-/* clang-format off */
-#define FOUR(each, at, step)	each(at) each((at) + (step)) \
-				each((at) + 2 * (step)) each((at) + 3 * (step))
-#define SIXTEEN(each, at, step)	FOUR(each, at, step) FOUR(each, (at) + 4 * (step), step) \
-				FOUR(each, (at) + 8 * (step), step) FOUR(each, (at) + 12 * (step), step)
+#define TRY_READ(at)                                  \
+	(offset == (at) && ({                         \
+		 value = read_sysreg_s(ENCODING(at)); \
+		 true;                                \
+	 }))
+#define TRY_WRITE(at)                                 \
+	(offset == (at) && ({                         \
+		 write_sysreg_s(value, ENCODING(at)); \
+		 true;                                \
+	 }))
 
-#define WRITABLE(each) \
-	SIXTEEN(each, 0x000, 4) FOUR(each, 0x040, 4) FOUR(each, 0x080, 4) \
-	SIXTEEN(each, 0x100, 4) SIXTEEN(each, 0x140, 4) \
-	SIXTEEN(each, 0x200, 4) SIXTEEN(each, 0x240, 4) SIXTEEN(each, 0x280, 4) \
-	FOUR(each, 0x2c0, 4) FOUR(each, 0x2d0, 4) each(TRCOSLAR) \
-	SIXTEEN(each, 0x400, 8) SIXTEEN(each, 0x480, 8) SIXTEEN(each, 0x600, 8) \
-	FOUR(each, 0x680, 4) each(TRCCLAIMSET) each(TRCCLAIMCLR)
-
-/* Of the configuration, only what hardware changes is ever read. */
-#define READABLE(each) \
-	each(TRCSTATR) each(0x080) each(0x11c) FOUR(each, 0x160, 4) \
-	FOUR(each, 0x2a0, 4) FOUR(each, 0x2b0, 4) \
-	FOUR(each, 0x180, 4) each(0x190) each(0x194) FOUR(each, 0x1e0, 4) each(0x1f0) each(0x1f4) \
-	each(TRCOSLSR) each(TRCCLAIMCLR) each(TRCAUTHSTATUS) each(TRCDEVARCH) each(TRCDEVID)
-
-#define READ_CASE(at)	case (at): value = read_sysreg_s(ENCODING(at)); break;
-#define WRITE_CASE(at)	case (at): write_sysreg_s(value, ENCODING(at)); break;
-/* clang-format on */
+#define TWO(access, at, size)	(access(at) || access((at) + (size)))
+#define FOUR(access, at, size)	(TWO(access, at, size) || TWO(access, (at) + 2 * (size), size))
+#define EIGHT(access, at, size) (FOUR(access, at, size) || FOUR(access, (at) + 4 * (size), size))
+#define SIXTEEN(access, at, size) \
+	(EIGHT(access, at, size) || EIGHT(access, (at) + 8 * (size), size))
 
 u64 etmx_sysreg_read(u32 offset, bool relaxed, bool is_64bit)
 {
 	u64 value = 0;
 
-	switch (offset) {
-		READABLE(READ_CASE)
-	default:
-		WARN_ONCE(true, "no system register to read at 0x%x\n", offset);
-	}
-	return value;
+	if (TRY_READ(TRCSTATR) || TRY_READ(TRCCLAIMCLR) || TRY_READ(TRCOSLSR) ||
+	    TRY_READ(TRCAUTHSTATUS))
+		return value;
+	/* Of the configuration, only what hardware changes. */
+	if (TRY_READ(0x080) || TRY_READ(0x11c) || FOUR(TRY_READ, 0x160, 4) ||
+	    EIGHT(TRY_READ, 0x2a0, 4))
+		return value;
+	/* The ID registers. */
+	if (EIGHT(TRY_READ, 0x180, 4) || EIGHT(TRY_READ, 0x1e0, 4) || TRY_READ(TRCDEVARCH) ||
+	    TRY_READ(TRCDEVID))
+		return value;
+	WARN_ONCE(true, "no system register to read at 0x%x\n", offset);
+	return 0;
 }
 
 void etmx_sysreg_write(u64 value, u32 offset, bool relaxed, bool is_64bit)
 {
-	switch (offset) {
-		WRITABLE(WRITE_CASE)
-	default:
-		WARN_ONCE(true, "no system register to write at 0x%x\n", offset);
-	}
+	if (TRY_WRITE(TRCCLAIMSET) || TRY_WRITE(TRCCLAIMCLR) || TRY_WRITE(TRCOSLAR))
+		return;
+	/* Control and ViewInst. */
+	if (SIXTEEN(TRY_WRITE, 0x000, 4) || TWO(TRY_WRITE, 0x040, 4) || FOUR(TRY_WRITE, 0x080, 4))
+		return;
+	/* The sequencer, inputs and counters. */
+	if (SIXTEEN(TRY_WRITE, 0x100, 4) || SIXTEEN(TRY_WRITE, 0x140, 4))
+		return;
+	/* Selectors and single-shots. */
+	if (SIXTEEN(TRY_WRITE, 0x200, 4) || SIXTEEN(TRY_WRITE, 0x240, 4) ||
+	    SIXTEEN(TRY_WRITE, 0x280, 4) || EIGHT(TRY_WRITE, 0x2c0, 4))
+		return;
+	/* Comparators. */
+	if (SIXTEEN(TRY_WRITE, 0x400, 8) || SIXTEEN(TRY_WRITE, 0x480, 8) ||
+	    SIXTEEN(TRY_WRITE, 0x600, 8) || FOUR(TRY_WRITE, 0x680, 4))
+		return;
+	WARN_ONCE(true, "no system register to write at 0x%x\n", offset);
 }

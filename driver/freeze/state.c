@@ -64,8 +64,9 @@ void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address,
 		return;
 
 	/* Only its own CPU knows that a unit has power. None is waited for: it may be stuck. */
-	for_each_online_cpu(cpu) if (cpu != smp_processor_id())
-		smp_call_function_single_async(cpu, &per_cpu(silencers, cpu));
+	for_each_online_cpu(cpu)
+		if (cpu != smp_processor_id())
+			smp_call_function_single_async(cpu, &per_cpu(silencers, cpu));
 	etmx_follow_freeze(NULL);
 
 	first_hit = (struct etmx_hit){
@@ -145,7 +146,8 @@ int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
 	if (ret)
 		return ret;
 
-	for_each_possible_cpu(cpu) per_cpu(silencers, cpu).func = etmx_follow_freeze;
+	for_each_possible_cpu(cpu)
+		per_cpu(silencers, cpu).func = etmx_follow_freeze;
 	watch_text = no_free_ptr(copy);
 	armed_at = jiffies;
 	WRITE_ONCE(has_hit, false);

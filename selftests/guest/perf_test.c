@@ -22,7 +22,7 @@ static const char *branch_sources(void)
 	return sh("perf script --itrace=b -F ip,sym | awk '{ print $2 }'");
 }
 
-/* Without repeats, because an interrupt counts as one more branch. */
+/* Without repeats, because an interrupt counts as a branch. perf leaves out the very last one. */
 static const char *steps_under(const char *options, const char *letters)
 {
 	const char *steps, *once = "";
@@ -95,27 +95,29 @@ CASE(both_drivers_give_the_same_branches)
 
 CASE(each_option_changes_the_packets_and_staged_ones_do_not)
 {
-	const char *plain, *rich, *pid;
+	const char *plain, *rich;
 
 	for (int cpu = 0; cpu < cpu_count(); cpu++)
 		put_all(cpu, "mode=8001870");
-	perf_record(THREAD "etmctl/u", "./workload fib 10");
+	perf_record(filtered("etmctl/u", "filter fib"), "./workload fib 10");
 	plain = packets();
-	EXPECT_HAS(plain, "I_ATOM");
-	EXPECT_LACKS(plain, "I_TIMESTAMP");
-	EXPECT_LACKS(plain, "I_CCNT");
-	EXPECT_LACKS(plain, "ID=0x");
+	EXPECT_LT(0, count_of(plain, "I_ATOM"));
+	EXPECT_EQ(0, count_of(plain, "I_TIMESTAMP"));
+	EXPECT_EQ(0, count_of(plain, "I_CCNT"));
+	EXPECT_EQ(0, count_of(plain, "ID=0x"));
 
-	perf_record(THREAD "timestamp,cycacc,contextid,retstack/u", "./workload fib 10");
+	perf_record(filtered("timestamp,cycacc,contextid,retstack/u", "filter fib"),
+		    "./workload fib 10");
 	rich = packets();
-	pid = format("ID=0x%08llx", number_after(rich, "PERF_RECORD_COMM exec: workload:"));
-	EXPECT_HAS(rich, pid);
+	ASSERT_LT(0, count_of(rich, "ID=0x"));
+	EXPECT_EQ(number_after(rich, "PERF_RECORD_COMM exec: workload:"),
+		  strtoull(strstr(rich, "ID=0x") + strlen("ID="), NULL, 16));
 	EXPECT_LT(200, count_of(rich, "I_TIMESTAMP"));
-	EXPECT_HAS(rich, "I_CCNT");
+	EXPECT_LT(0, count_of(rich, "I_CCNT"));
 	EXPECT_GT(count_of(plain, "I_ADDR") - 100, count_of(rich, "I_ADDR"));
 	EXPECT_LE(177, count_lines(branch_sources(), "fib"));
 
-	perf_record(THREAD "branch_broadcast/u", "./workload fib 10");
+	perf_record(filtered("branch_broadcast/u", "filter fib"), "./workload fib 10");
 	EXPECT_LT(count_of(plain, "I_ADDR") + 100, count_of(packets(), "I_ADDR"));
 }
 
@@ -145,9 +147,9 @@ CASE(ranges_end_exactly_and_start_and_stop_follow_the_thread)
 {
 	ASSERT_EQ(end_of("step_b") + 4, address_of("step_c"));
 	EXPECT_STREQ("bebeb",
-		     steps_under(filtered("/u", "filter step_b,filter step_e"), "abcdefbceb"));
-	EXPECT_STREQ("fcdbfeb",
-		     steps_under(filtered("/u", "start step_f,stop step_b"), "0af1c.d0b1gfe0bh"));
+		     steps_under(filtered("/u", "filter step_b,filter step_e"), "abcdefbcebb"));
+	EXPECT_STREQ("fcdbfebf",
+		     steps_under(filtered("/u", "start step_f,stop step_b"), "0af1c.d0b1gfe0bhf"));
 }
 
 /* Trace is on once a and then b have run, and c has three times. */
@@ -166,7 +168,8 @@ CASE(etmctl_opts_in_to_the_staged_triggers_whose_state_follows_the_thread)
 	}
 	before = all_files(0);
 	EXPECT_STREQ("cefg", steps_under(THREAD "etmctl/u", "0ac1d.b0cd1c.e0fg"));
-	EXPECT_STREQ("f", steps_under(filtered("etmctl/u", "filter step_f"), "0fac1f.b0cf1c.e0fg"));
+	EXPECT_STREQ("f", steps_under(filtered("etmctl/u", "filter step_d,filter step_f"),
+				      "0ac1d.b0cd1c.e0ffg"));
 	EXPECT_STREQ("de", steps_under(THREAD "/u", "de"));
 	EXPECT_STREQ(before, all_files(0));
 }

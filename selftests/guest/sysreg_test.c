@@ -70,7 +70,7 @@ CASE(context_ids_are_pids_at_el2)
 		 CPU, 1 << CPU);
 	run_on(CPU, "steps cd");
 	EXPECT_STREQ("ab", steps_in(end_trace()));
-	EXPECT_HAS(decoded("summary"), pid);
+	EXPECT_HAS(decoded("events"), format(" thread=%s", pid));
 	EXPECT_EQ(0x48000040, get_number(CPU, "mode"));
 }
 
@@ -79,10 +79,10 @@ CASE(an_ete_has_a_register_for_each_input)
 	NEEDS_DEVICE("ete0");
 	NEEDS_MODEL();
 	EXPECT_EQ(EINVAL, put(CPU, "ext_inp_sel", "1"));
-	put_all(CPU, USER_STARTED "; regs/trcextinselr1=4011; regs/trcrsctlr2=2; event_vinst=2");
+	put_all(CPU, USER_STARTED "; regs/trcextinselr1=91; regs/trcrsctlr2=2; event_vinst=2");
 	begin_trace(CPU);
 	run_on(CPU, "steps a");
-	sh("vboard-set %d input %d", CPU, 0x4011);
+	sh("vboard-set %d input %d", CPU, 0x91);
 	run_on(CPU, "steps b");
 	EXPECT_STREQ("b", steps_in(end_trace()));
 }

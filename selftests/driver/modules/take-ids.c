@@ -5,30 +5,34 @@
 
 #define NR_IDS 128
 
-/* Weak, because not every kernel hands out IDs. */
-int __weak coresight_trace_id_get_system_id(void);
-void __weak coresight_trace_id_put_system_id(int id);
+/* Looked up by name, because not every kernel hands out IDs. */
+#define GET "coresight_trace_id_get_system_id"
+#define PUT "coresight_trace_id_put_system_id"
 
 static DECLARE_BITMAP(taken, NR_IDS);
 
 static int __init take_ids(void)
 {
+	int (*get)(void) = __symbol_get(GET);
 	int id;
 
-	if (!coresight_trace_id_get_system_id)
+	if (!get)
 		return -ENODEV;
-	while ((id = coresight_trace_id_get_system_id()) > 0)
+	while ((id = get()) > 0)
 		__set_bit(id, taken);
+	__symbol_put(GET);
 	return 0;
 }
 module_init(take_ids);
 
 static void __exit return_ids(void)
 {
+	void (*put)(int id) = __symbol_get(PUT);
 	int id;
 
 	for_each_set_bit(id, taken, NR_IDS)
-		coresight_trace_id_put_system_id(id);
+		put(id);
+	__symbol_put(PUT);
 }
 module_exit(return_ids);
 
