@@ -204,9 +204,11 @@ CASE(running_out_of_trace_ids_is_explained)
 {
 	int error;
 
+	SKIP_UNLESS(!run("grep -qw coresight_trace_id_get_system_id /proc/kallsyms").status,
+		    "needs trace IDs from the core");
 	load_driver(OURS);
 	activate_a_sink();
-	SKIP_UNLESS(!run("/sbin/insmod data/take-ids.ko").status, "needs trace IDs from the core");
+	sh("/sbin/insmod data/take-ids.ko");
 	error = put(CPU, "enable_source", "1");
 	sh("/sbin/rmmod take-ids");
 	EXPECT_EQ(EINVAL, error);
