@@ -24,7 +24,7 @@ static int check_name(const char *path)
 	return *path == '/' || strstr(path, "..") ? fail("cannot read %s", path) : 0;
 }
 
-int __real_read_ini(const char *path, ini_fn *handler, void *context);
+typeof(read_ini) __real_read_ini;
 
 int __wrap_read_ini(const char *path, ini_fn *handler, void *context)
 {

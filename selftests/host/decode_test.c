@@ -139,7 +139,7 @@ CASE(what_the_fuzzers_found_stays_mended)
 	write_file(
 		"huge.s",
 		".globl _start; .type _start, %function; _start: nop; ret; .size _start, 1 << 60");
-	EXPECT_HAS(sh("aarch64-linux-gnu-gcc -static -nostdlib -o huge huge.s;"
+	EXPECT_HAS(sh("aarch64-linux-gnu-gcc -static -nostdlib huge.s -o huge;"
 		      "timeout 100 etmctl set --dry-run --core a53 --function _start@huge"),
 		   "trcvictlr");
 }

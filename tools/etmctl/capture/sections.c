@@ -5,7 +5,7 @@
 
 #define MAX_FILE_SIZE (4 * 1024 * 1024)
 /* Stands in for a colon, at which inih would split a key such as TRCIDR0(id:0x78). */
-#define HIDDEN_COLON '\x1a'
+#define HIDDEN_COLON 0x1a
 
 static const char *restored(const char *text)
 {

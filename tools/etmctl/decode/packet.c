@@ -47,20 +47,20 @@ enum extension { SYNC = 0x00, DISCARD = 0x03, OVERFLOW = 0x05 };
 enum { EXCEPTION_RESET = 0x00, EXCEPTION_TRANSACTION_FAILED = 0x18 };
 
 #define ATOMS(count, taken) (BIT(count) | (taken))
-#define ALL_TAKEN(count)    ATOMS(count, BIT(count) - 1)
-#define ALL_BUT_LAST(count) ATOMS(count, BIT((count)-1) - 1)
-#define THREE(kind, from)   kind(from), kind((from) + 1), kind((from) + 2)
-#define FROM_4_TO_24(kind)                                                                 \
-	THREE(kind, 4), THREE(kind, 7), THREE(kind, 10), THREE(kind, 13), THREE(kind, 16), \
-		THREE(kind, 19), THREE(kind, 22)
+#define ALL_E(count)	    ATOMS(count, BIT(count) - 1)
+#define LAST_N(count)	    ATOMS(count, BIT((count)-1) - 1)
 
 /* clang-format off */
 const u32 atoms_by_header[] = {
-	/* 0xc0 */ FROM_4_TO_24(ALL_TAKEN),
+	/* 0xc0 */ ALL_E(4), ALL_E(5), ALL_E(6), ALL_E(7), ALL_E(8), ALL_E(9), ALL_E(10),
+	/* 0xc7 */ ALL_E(11), ALL_E(12), ALL_E(13), ALL_E(14), ALL_E(15), ALL_E(16), ALL_E(17),
+	/* 0xce */ ALL_E(18), ALL_E(19), ALL_E(20), ALL_E(21), ALL_E(22), ALL_E(23), ALL_E(24),
 	/* 0xd5 */ ATOMS(5, 0x00), ATOMS(5, 0x0a), ATOMS(5, 0x15),
 	/* 0xd8 */ ATOMS(2, 0), ATOMS(2, 1), ATOMS(2, 2), ATOMS(2, 3),
 	/* 0xdc */ ATOMS(4, 0xe), ATOMS(4, 0x0), ATOMS(4, 0xa), ATOMS(4, 0x5),
-	/* 0xe0 */ FROM_4_TO_24(ALL_BUT_LAST),
+	/* 0xe0 */ LAST_N(4), LAST_N(5), LAST_N(6), LAST_N(7), LAST_N(8), LAST_N(9), LAST_N(10),
+	/* 0xe7 */ LAST_N(11), LAST_N(12), LAST_N(13), LAST_N(14), LAST_N(15), LAST_N(16), LAST_N(17),
+	/* 0xee */ LAST_N(18), LAST_N(19), LAST_N(20), LAST_N(21), LAST_N(22), LAST_N(23), LAST_N(24),
 	/* 0xf5 */ ATOMS(5, 0x1e), ATOMS(1, 0), ATOMS(1, 1),
 	/* 0xf8 */ ATOMS(3, 0), ATOMS(3, 1), ATOMS(3, 2), ATOMS(3, 3),
 	/* 0xfc */ ATOMS(3, 4), ATOMS(3, 5), ATOMS(3, 6), ATOMS(3, 7),
