@@ -29,7 +29,7 @@ static const struct {
 	[FLAG_LAST] = { "last", "N", "the last N calls, the call stack and the last instruction" },
 	[FLAG_BINARY] = { "binary", "FILE", "the program that a profile is for" },
 	[FLAG_DECODER] = { "decoder", "NAME",
-			   "etmctl or opencsd, instead of the fastest that can" },
+			   "native or opencsd, instead of the fastest that can" },
 	[FLAG_JOBS] = { "jobs", "N", "decode on this many threads, not one for each core", 'j' },
 	[FLAG_DURATION] = { "duration", "SECONDS", "stop after this long, as in 2.5" },
 	[FLAG_STOP_ON] = { "stop-on", "WHAT", "keep what led up to a LOC, or to a data-abort" },

@@ -16,7 +16,7 @@ _etmctl() {
 		words="summary calls instructions packets perfetto ctf dinero folded autofdo bolt lcov events
 			ranges"
 	elif [ "$previous" = --decoder ]; then
-		words="etmctl opencsd"
+		words="native opencsd"
 	elif [ "$previous" = --stop-on ]; then
 		words="data-abort"
 	elif [ "$previous" = --core ]; then
