@@ -43,7 +43,9 @@ CASE(both_drivers_get_the_same_registers_by_set_dry_run_and_restore)
 		"--kernel --tid 77 --exclude 0x1000-0x2000 --start 0x9000 --stop 0x8000 --once",
 		"--strobe 100:7 --event 0x4000 --after 0x5000 --after 0x6000 --return-stack",
 	};
-	const char *look = "etmctl start -C 0; vboard-regs 0 used; etmctl stop --discard";
+	/* On 6.1, a write to mainline's reset changes its trace ID. */
+	const char *look =
+		"etmctl start -C 0; vboard-regs 0 used | grep -v TRCTRACEIDR; etmctl stop --discard";
 
 	NEEDS_MODEL();
 	allow_deep_idle(false);

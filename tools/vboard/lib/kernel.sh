@@ -61,7 +61,7 @@ keep_coresight_source() {
 build_sink_drivers() {
 	cp -r coresight all/sinks
 	cat >all/sinks/Kbuild <<-END
-		obj-m := coresight-tmc.o coresight-etb10.o
+		obj-m := coresight-tmc.o coresight-etb10.o coresight-tpiu.o
 		coresight-tmc-y := coresight-tmc-core.o coresight-tmc-etf.o coresight-tmc-etr.o
 	END
 	env -u MAKEFLAGS make -C build -j"$(nproc)" M="$PWD/all/sinks" ARCH=arm64 \
