@@ -137,10 +137,17 @@ CASE(threads_cpus_and_snapshots_are_traced)
 	EXPECT_STREQ("abcd", steps_under(THREAD "/u", "0a1b.c0d"));
 	/* A TRBE that powers down under an event that is bound to its CPU is not ours to restore. */
 	allow_deep_idle(false);
-	EXPECT_STREQ("bc", steps_under("-C 1 -e cs_etm//u", "0a1b.c0d"));
 	EXPECT_STREQ("abcd", steps_under("-e cs_etm//u", "0a1b.c0d"));
 	EXPECT_STREQ("bcd", steps_under("--snapshot=e -m,4 " THREAD "/u",
 					"a$(printf %03000d 0 | tr 0 b)cd"));
+}
+
+/* perf learns of mappings only on that CPU, so the program has to begin there. */
+CASE(a_whole_cpu_is_traced)
+{
+	allow_deep_idle(false);
+	keep_to(1);
+	EXPECT_STREQ("acd", steps_under("-C 1 -e cs_etm//u", "a0b1c.d"));
 }
 
 CASE(ranges_end_exactly_and_start_and_stop_follow_the_thread)
@@ -257,7 +264,7 @@ CASE(a_configuration_enabled_in_configfs_applies_to_sysfs_runs_and_outlasts_a_re
 	put_all(1, "cntr_ctrl=1");
 	EXPECT_EQ(EINVAL, put(1, "enable_source", "1"));
 	EXPECT_HAS(get(1, "last_error"), "would overwrite TRCCNTCTLR0");
-	sh("cd " CONFIGFS "/configurations/autofdo; echo 0 > preset; echo 0 > enable");
+	sh("cd " CONFIGFS "/configurations/autofdo; echo 0 > enable");
 	EXPECT_HAS(sh("cat " PMU "/events/etmctl"), "configid=");
 }
 

@@ -118,7 +118,7 @@ CASE(power_lost_without_notice_is_counted_and_mended)
 	EXPECT_EQ(1, model_register(CPU, "TRCPRGCTLR"));
 	finish(_metadata);
 	EXPECT_STREQ("1", get(CPU, "stats/power_losses"));
-	EXPECT_HAS(run("etmctl decode capture").err, "1 power-downs that came without notice");
+	EXPECT_HAS(run("etmctl decode capture").err, "1 power-down that came without notice");
 }
 
 CASE(pm_save_enable_1_asks_for_power_and_mends_the_loss)
