@@ -63,6 +63,14 @@ int unit_set_tracing(const struct unit *unit, bool on)
 	if (unit->ours && errno == ETIME)
 		return fail("%s",
 			    attr_read(unit->dir, "last_error") ?: "its unit does not respond");
+	if (unit->ours && errno == EINVAL && on) {
+		const char *why = attr_read(unit->dir, "last_error") ?: "";
+
+		/* Otherwise the CoreSight core refused, and this is about some earlier write. */
+		if (strstr(why, "trace IDs"))
+			return fail("%s", why);
+		errno = EINVAL;
+	}
 	return fail("it would not start: %m; 'etmctl show' and dmesg say why");
 }
 

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The capture folder, format 2. The sample is a flight recording of workloads/bare.c. */
+#include "lib/host-test.h"
+
+#define SAMPLE "rm -rf c; cp -r $TOP/selftests/samples/capture-v2 c; "
+#define WHOLE  "CPU 0 (trace ID 0x10): 1077 instructions"
+
+/* When the sample's program was loaded, and a time just after its trace. */
+#define LOADED "57124285536 128 128"
+#define LATER  "59000000000 128 128"
+
+CASE(format_2_opens_whole)
+{
+	struct result summary = run(SAMPLE "etmctl decode c");
+	const char *last = sh("etmctl decode --last 3 c");
+
+	EXPECT_HAS(summary.out, WHOLE);
+	EXPECT_HAS(summary.out, "5 power-downs survived");
+	EXPECT_STREQ("", summary.err);
+	EXPECT_HAS(last, "Thread 128, on CPU 0, reached into_kernel.");
+	EXPECT_HAS(last, "[thread 128 (bare)]");
+	EXPECT_HAS(last, " 1.4549");
+	EXPECT_HAS(sh("etmctl decode --format calls c"), "[event 0: loop]");
+}
+
+CASE(it_reads_the_same_with_crlf_boms_and_loose_spacing)
+{
+	const char *clean = sh(SAMPLE "etmctl decode --format calls c");
+
+	sh("sed -i '/^\\(map\\|name\\)/s/ /  /g; s/=/ = /; s/$/\\r/; 1s/^/\\xef\\xbb\\xbf/' c/*.ini");
+	EXPECT_STREQ(clean, sh("etmctl decode --format calls c"));
+}
+
+CASE(names_come_back_with_the_bytes_that_they_had)
+{
+	const char *calls = sh(
+		SAMPLE
+		"printf '%%s\\n' 'mark=" LATER
+		" 0 -1 9223372036854775807 \" a\\x3b\\x23\\x1b\\xff\\xe2\\x80\\xae\\xc3\\xa9 \"' >> c/etmctl.ini\n"
+		"etmctl decode --format calls c");
+
+	EXPECT_HAS(calls, "[mark -1 9223372036854775807:  a;#\\x1b\\xff\\xe2\\x80\\xae\xc3\xa9 ]");
+}
+
+CASE(code_that_was_replaced_later_is_not_used_earlier)
+{
+	const char *clean = sh(SAMPLE "etmctl decode --format ranges c");
+
+	sh("echo 'map=" LATER " 0 0x40' >> c/etmctl.ini");
+	EXPECT_STREQ(clean, sh("etmctl decode --format ranges c"));
+	sh("echo 'map=57124285537 128 128 0 0x40' >> c/etmctl.ini");
+	EXPECT_STRNE(clean, run("etmctl decode --format ranges c").out);
+}
+
+CASE(a_truncated_or_unfinished_folder_says_so_and_decodes)
+{
+	struct result result = run(SAMPLE "truncate -s 160 c/tmc_etr0.bin; etmctl decode c");
+
+	EXPECT_EQ(0, result.status);
+	EXPECT_HAS(result.err, "cut short: tmc_etr0 has 160 of its 352 bytes");
+	EXPECT_LT(0, number_after(result.out, "0x10): "));
+
+	result = run(SAMPLE "truncate -s 4096 c/files/0-bare; etmctl decode c");
+	EXPECT_HAS(result.err, "files/0-bare has 4096 of its 67216 bytes");
+	EXPECT_HAS(result.out, WHOLE);
+	EXPECT_REFUSAL(0, "it was never finished", SAMPLE "touch c/incomplete; etmctl decode c");
+}
+
+CASE(a_copy_must_be_the_program_that_ran_and_inside_the_folder)
+{
+	EXPECT_HAS(
+		run(SAMPLE "sed -i s/build_id=cf/build_id=00/ c/etmctl.ini; etmctl decode c").err,
+		"but the one that ran had 0075");
+	EXPECT_HAS(
+		run(SAMPLE "mv c/files/0-bare .; ln -s $PWD/0-bare c/files; etmctl decode c").err,
+		"outside the capture's folder");
+	EXPECT_REFUSAL(1, "there is no [file7] above",
+		       SAMPLE "echo 'map=" LOADED " 7 0' >> c/etmctl.ini; etmctl decode c");
+}
+
+TEST_HARNESS_MAIN
