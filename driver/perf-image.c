@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The image for a cs_etm event: its configuration, then its options, then its filters. */
-#include <linux/cleanup.h>
 #include <linux/pid_namespace.h>
 
 #include <asm/insn-def.h>
@@ -25,8 +24,11 @@ static const struct {
 /* Events start in atomic context, so they read a copy of the staged image. */
 void etmx_perf_offer_staged(struct etmx_unit *unit)
 {
-	guard(raw_spinlock_irqsave)(&unit->perf.staged_lock);
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&unit->perf.staged_lock, flags);
 	unit->perf.staged = unit->staged.image;
+	raw_spin_unlock_irqrestore(&unit->perf.staged_lock, flags);
 }
 
 static int add_configuration(struct etmx_unit *unit, const struct perf_event_attr *attr,
@@ -42,8 +44,9 @@ static int add_configuration(struct etmx_unit *unit, const struct perf_event_att
 	if (preset)
 		return etmx_refuse(problem, "the configuration has no preset %u", preset);
 
-	guard(raw_spinlock)(&unit->perf.staged_lock);
+	raw_spin_lock(&unit->perf.staged_lock);
 	*image = unit->perf.staged;
+	raw_spin_unlock(&unit->perf.staged_lock);
 	return 0;
 }
 

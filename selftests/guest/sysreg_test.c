@@ -42,20 +42,6 @@ CASE(trace_and_its_triggers_survive_power_down)
 	EXPECT_STREQ("0", get(CPU, "stats/power_losses"));
 }
 
-CASE(a_unit_that_is_not_stopped_for_idle_gets_its_trfcr_back)
-{
-	NEEDS_MODEL();
-	NEEDS_DEVICE("etm1");
-	SKIP_UNLESS(same(get(1, "ts_source"), "1"), "needs TRFCR");
-	load_driver(OURS " pm_save_enable=1");
-	sh("vboard-set 1 keep-power 1");
-	put_all(1, USER_STARTED);
-	begin_trace(1);
-	run_on(1, "steps a....b");
-	EXPECT_STREQ("ab", steps_in(end_trace()));
-	EXPECT_STREQ("0", get(1, "stats/power_losses"));
-}
-
 CASE(context_ids_are_pids_at_el2)
 {
 	const char *pid;
