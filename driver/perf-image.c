@@ -67,30 +67,6 @@ static u32 format_of(const struct etmx_caps *caps, const struct perf_event *even
 	return configr;
 }
 
-/* perf orders CPUs by their timestamps, so it wants more than sync points would give it. */
-static bool add_dense_timestamps(const struct etmx_caps *caps, struct etmx_image *image, u16 cycles)
-{
-	unsigned int counter, selector;
-	struct etmx_resources used;
-	u32 counters, selectors;
-
-	etmx_find_used(caps, image, &used);
-	counters = caps->has.of[ETMX_COUNTER] & ~used.of[ETMX_COUNTER];
-	selectors = caps->has.of[ETMX_SELECTOR] & ~used.of[ETMX_SELECTOR];
-	if (!counters || !selectors)
-		return false;
-
-	counter = __ffs(counters);
-	selector = __ffs(selectors);
-	image->reg[TRCCNTVR + counter] = cycles;
-	image->reg[TRCCNTRLDVR + counter] = cycles;
-	image->reg[TRCCNTCTLR + counter] = CNTCTLR_RLDSELF | EVENT_ALWAYS;
-	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
-					   BIT(counter);
-	image->reg[TRCTSCTLR] = selector;
-	return true;
-}
-
 static int add_options(const struct etmx_caps *caps, const struct perf_event *event,
 		       struct etmx_image *image, struct etmx_problem *problem)
 {
@@ -107,8 +83,9 @@ static int add_options(const struct etmx_caps *caps, const struct perf_event *ev
 	if (threshold)
 		reg[TRCCCCTLR] = max_t(u32, threshold, FIELD_GET(IDR3_CCITMIN, caps->idr[3]));
 
+	/* perf orders CPUs by their timestamps, so it wants more than sync points would give it. */
 	if (!(reg[TRCCONFIGR] & CONFIGR_TS) || has_own_period || !cycles ||
-	    add_dense_timestamps(caps, image, cycles))
+	    etmx_add_timestamp_counter(caps, image, cycles))
 		return 0;
 	/* perf gives every per-CPU event timestamps, unasked. Those of sync points must do. */
 	if (event->cpu >= 0)

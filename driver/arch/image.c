@@ -121,3 +121,27 @@ int etmx_activate_image(const struct etmx_caps *caps, struct etmx_image *image,
 		return -EINVAL;
 	return sort_start_stop(image, points, used->of[ETMX_RANGE], problem);
 }
+
+/* Asks for a timestamp every @reload + 1 cycles, if a counter and a selector are spare. */
+bool etmx_add_timestamp_counter(const struct etmx_caps *caps, struct etmx_image *image, u16 reload)
+{
+	unsigned int counter, selector;
+	struct etmx_resources used;
+	u32 counters, selectors;
+
+	etmx_find_used(caps, image, &used);
+	counters = caps->has.of[ETMX_COUNTER] & ~used.of[ETMX_COUNTER];
+	selectors = caps->has.of[ETMX_SELECTOR] & ~used.of[ETMX_SELECTOR];
+	if (!counters || !selectors)
+		return false;
+
+	counter = __ffs64(counters);
+	selector = __ffs64(selectors);
+	image->reg[TRCCNTVR + counter] = reload;
+	image->reg[TRCCNTRLDVR + counter] = reload;
+	image->reg[TRCCNTCTLR + counter] = CNTCTLR_RLDSELF | EVENT_ALWAYS;
+	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
+					   FIELD_PREP(RSCTLR_COUNTERS, BIT(counter));
+	image->reg[TRCTSCTLR] = selector;
+	return true;
+}

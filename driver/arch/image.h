@@ -42,6 +42,7 @@ int etmx_check_image(const struct etmx_caps *caps, const struct etmx_image *imag
 void etmx_default_image(const struct etmx_caps *caps, struct etmx_image *image);
 int etmx_activate_image(const struct etmx_caps *caps, struct etmx_image *image,
 			struct etmx_resources *used, struct etmx_problem *problem);
+bool etmx_add_timestamp_counter(const struct etmx_caps *caps, struct etmx_image *image, u16 reload);
 
 /* pid.c */
 bool etmx_compare_pids_in_vmid(const struct etmx_caps *caps, struct etmx_image *image);

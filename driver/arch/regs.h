@@ -138,12 +138,11 @@ enum etmx_reg {
 #define SSCSR_PC	BIT(3)
 #define SSCSR_STATUS	BIT(31)
 
-#define ACATR_CID	     BIT(2)
-#define ACATR_VMID	     BIT(3)
-#define ACATR_CONTEXTTYPE    GENMASK(3, 2)
-#define ACATR_CONTEXT	     GENMASK(6, 4)
-#define ACATR_EXLEVEL	     GENMASK(14, 8)
-#define ACATR_EXCLUDE_EL(el) BIT(12 + (el))
+#define ACATR_CID	  BIT(2)
+#define ACATR_VMID	  BIT(3)
+#define ACATR_CONTEXTTYPE GENMASK(3, 2)
+#define ACATR_CONTEXT	  GENMASK(6, 4)
+#define ACATR_EXLEVEL	  GENMASK(14, 8)
 
 #define IDR0_INSTP0	  GENMASK(2, 1)
 #define IDR0_TRCBB	  BIT(5)

@@ -9,36 +9,6 @@
 /* Decoding begins at a sync point, so a ring should hold this many from each CPU. */
 #define SYNCS_IN_A_RING 64
 
-static int first_spare(const struct etmx_caps *caps, const struct etmx_resources *used,
-		       enum etmx_resource resource, u32 reserved)
-{
-	u32 spare = caps->has.of[resource] & ~used->of[resource] & ~reserved;
-
-	return spare ? (int)__ffs64(spare) : -1;
-}
-
-/* Only if the filters and triggers have left a counter and a selector. */
-static void add_timestamp_ticks(const struct etmx_caps *caps, struct etmx_image *image)
-{
-	struct etmx_resources used;
-	int counter, selector;
-
-	etmx_find_used(caps, image, &used);
-	counter = first_spare(caps, &used, ETMX_COUNTER,
-			      etmx_has_reduced_counter(caps) ? BIT(0) : 0);
-	selector = first_spare(caps, &used, ETMX_SELECTOR, BIT(EVENT_NEVER) | BIT(EVENT_ALWAYS));
-	if (!(image->reg[TRCCONFIGR] & CONFIGR_TS) || image->reg[TRCTSCTLR] || counter < 0 ||
-	    selector < 0)
-		return;
-
-	image->reg[TRCCNTCTLR + counter] = EVENT_ALWAYS | CNTCTLR_RLDSELF;
-	image->reg[TRCCNTVR + counter] = TIMESTAMP_CYCLES - 1;
-	image->reg[TRCCNTRLDVR + counter] = TIMESTAMP_CYCLES - 1;
-	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
-					   FIELD_PREP(RSCTLR_COUNTERS, BIT(counter));
-	image->reg[TRCTSCTLR] = selector;
-}
-
 static void shorten_sync_period(const struct session *session, struct traced_cpu *cpu)
 {
 	u64 size = fixed_sink_size(cpu->sink), *period = &cpu->image.reg[TRCSYNCPR];
@@ -93,7 +63,8 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 		    &cpu->image) ||
 	    avoid_first_event(cpu))
 		return FAILED;
-	add_timestamp_ticks(&unit->caps, &cpu->image);
+	if ((cpu->image.reg[TRCCONFIGR] & CONFIGR_TS) && !cpu->image.reg[TRCTSCTLR])
+		etmx_add_timestamp_counter(&unit->caps, &cpu->image, TIMESTAMP_CYCLES - 1);
 	return unit_adapt_image(unit, &cpu->image);
 }
 
