@@ -93,12 +93,12 @@ static void put_source(const struct summary *summary, const struct census *censu
 {
 	const struct trace_source *source = census->source;
 
-	put_format("%s: %llu instructions, %llu calls, %llu exceptions, %llu bytes",
-		   source_title(source), census->instructions, *calls_of(summary, source),
-		   census->count[EVENT_EXCEPTION], census->bytes);
+	put_format("%s: %llu instructions, %llu calls", source_title(source), census->instructions,
+		   *calls_of(summary, source));
 	if (source->has_power_downs)
 		put_format(", %llu power-downs survived", source->power_downs);
-	put_char('\n');
+	put_format(", %llu exceptions, %llu bytes\n", census->count[EVENT_EXCEPTION],
+		   census->bytes);
 }
 
 static int hotter_first(const void *left, const void *right)
