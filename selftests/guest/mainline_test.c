@@ -12,7 +12,7 @@ CASE(record_holds_off_deep_idle_and_triggers_work)
 	result = run("etmctl record -C 0 " NTH " -o capture -- ./workload calls 12 7 5");
 	if (on_model())
 		EXPECT_HAS(result.err, "keeping the CPUs out of deep idle");
-	EXPECT_STREQ("\n  target\n    wanted", strchrnul(decoded("calls"), '\n'));
+	EXPECT_STREQ("target wanted", names_in(decoded("calls")));
 	EXPECT_STREQ("fcb",
 		     steps_in(record("--user --start step_f --stop step_b", "steps af..cbd")));
 	EXPECT_STREQ("e", steps_in(record("--user --after step_a --after step_b --range step_e",

@@ -197,7 +197,7 @@ CASE(an_overflow_is_reported_and_trace_resumes)
 	sh("vboard-set 0 overflow 2");
 	run_on(0, "steps bcde");
 	EXPECT_STREQ("ade", steps_in(end_trace()));
-	EXPECT_HAS(run("etmctl decode capture").err, "trace was lost in 1 overflows");
+	EXPECT_HAS(run("etmctl decode capture").err, "trace was lost in 1 overflow;");
 }
 
 CASE(delay_makes_a_trigger_late)

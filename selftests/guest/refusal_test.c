@@ -31,7 +31,7 @@ CASE(no_driver)
 CASE(no_coresight_core)
 {
 	const char *others =
-		"coresight-funnel coresight-replicator coresight-tmc coresight-etb10 coresight-tpiu";
+		"coresight-funnel coresight-replicator coresight-tmc coresight-etb10 coresight-tpiu coresight-trbe";
 
 	NEEDS_MODEL();
 	load_driver(NULL);

@@ -44,7 +44,7 @@ CASE(the_sleep_hook_carries_a_trigger_across_a_sleep_that_wipes_the_sink)
 	suspend("deep");
 	sh(SLEEP_HOOK " post suspend");
 	finish(_metadata);
-	sh("etmctl decode /var/lib/etmctl/before-sleep");
+	EXPECT_REFUSAL(1, "--nth 7'; loosen that", "etmctl decode /var/lib/etmctl/before-sleep");
 }
 
 CASE(without_the_hook_that_sleep_ends_the_trace)

@@ -18,12 +18,7 @@ static bool set_delay(int delay)
 
 static void expect_only_the_wanted_call(struct __test_metadata *_metadata, const char *calls)
 {
-	struct strings lines = split(strchrnul(calls, '\n'), "\n"), names = {};
-
-	list_for_each(line, &lines)
-		if (!starts_with(without_time(*line), "[thread "))
-			list_append(&names, without_time(*line));
-	EXPECT_STREQ("target wanted", join(&names, " ", " "));
+	EXPECT_STREQ("target wanted", names_in(calls));
 }
 
 CASE(function_holds_every_call_with_its_callees_and_nothing_else)

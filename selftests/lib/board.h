@@ -71,6 +71,8 @@ const char *end_trace(void);
 const char *decoded(const char *format);
 /* Records the workload on any CPU, with @options, and returns its calls. */
 const char *record(const char *options, const char *arguments);
+/* What was called, in order, with spaces between. */
+const char *names_in(const char *calls);
 /* The letters of the step_*() calls in @calls. */
 const char *steps_in(const char *calls);
 

@@ -87,6 +87,16 @@ const char *record(const char *options, const char *arguments)
 	return decoded("calls");
 }
 
+const char *names_in(const char *calls)
+{
+	struct strings lines = split(calls, "\n"), names = {};
+
+	list_for_each(line, &lines)
+		if (!starts_with(*line, "CPU ") && !starts_with(without_time(*line), "[thread "))
+			list_append(&names, without_time(*line));
+	return join(&names, " ", " ");
+}
+
 const char *steps_in(const char *calls)
 {
 	struct strings lines = split(calls, "\n"), letters = {};
