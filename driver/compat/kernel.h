@@ -29,11 +29,11 @@ static inline int etmx_amba_driver_register(struct amba_driver *driver)
 #define ETMX_VOID_REMOVE remove_new
 #endif
 
-/* What a uprobe handler takes after its registers. */
+/* What a uprobe's handler takes. */
 #ifdef HAVE_UPROBE_COOKIE
-#define ETMX_UPROBE_COOKIE , __u64 *cookie
+#define ETMX_UPROBE_PARAMETERS struct uprobe_consumer *self, struct pt_regs *regs, __u64 *cookie
 #else
-#define ETMX_UPROBE_COOKIE
+#define ETMX_UPROBE_PARAMETERS struct uprobe_consumer *self, struct pt_regs *regs
 #endif
 
 #ifndef HAVE_UPROBE_HANDLE

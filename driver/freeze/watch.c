@@ -95,7 +95,7 @@ static int on_kernel_location(struct kprobe *probe, struct pt_regs *regs)
 	return hit_location(regs);
 }
 
-static int on_user_location(struct uprobe_consumer *self, struct pt_regs *regs ETMX_UPROBE_COOKIE)
+static int on_user_location(ETMX_UPROBE_PARAMETERS)
 {
 	return hit_location(regs);
 }

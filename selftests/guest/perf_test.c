@@ -124,7 +124,9 @@ CASE(each_option_changes_the_packets_and_staged_ones_do_not)
 CASE(u_and_k_choose_the_levels)
 {
 	const char *kernel = same(sh("cat " PMU "/format/contextid"), "config:15") ? "EL2" : "EL1";
-	const char *levels = "perf report -D | grep -o 'EL[0-2]' | sort -u";
+	/* An exception just after a return brings the other level's context, but none of its code. */
+	const char *levels =
+		"perf report -D | grep -oE 'EL[0-2]|I_ATOM' | awk '/^EL/ { level = $0; next } level { print level }' | sort -u";
 
 	perf_record("-m,4 " THREAD "/k", "./bare");
 	EXPECT_STREQ(kernel, sh("%s", levels));

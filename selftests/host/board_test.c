@@ -194,13 +194,15 @@ CASE(a_kernel_trigger_goes_on_after_a_reboot_moves_the_kernel)
 	EXPECT_EQ(1, count_lines(sh("etmctl decode --format calls capture"), "ksys_sync"));
 }
 
-CASE(the_demo_shows_both_cores_calls_and_power_downs)
+CASE(the_demo_shows_both_cores_calls_and_power_downs_and_a_crash)
 {
 	const char *output = sh("make -s -C $TOP demo");
 
 	EXPECT_EQ(1, count_lines(output, "300 CPU 0 fib"));
 	EXPECT_EQ(1, count_lines(output, "300 CPU 1 fib"));
 	EXPECT_LT(0, number_after(strstr(output, "CPU 1 (trace ID") ?: "", "calls, "));
+	EXPECT_HAS(output, "read_value at crash.c:");
+	EXPECT_HAS(sh("cat $TOP/build/demo/timeline.json"), "\"name\":\"answer_query\"");
 }
 
 TEST_HARNESS_MAIN

@@ -98,7 +98,7 @@ static int map_buffer(struct trbe *trbe, int fd, u64 size)
 
 	/* If we cannot write the tail back, the kernel overwrites the oldest trace. */
 	trbe->buffer = mmap(NULL, size, trbe->keeps_end ? PROT_READ : PROT_READ | PROT_WRITE,
-			      MAP_SHARED, fd, (off_t)page->aux_offset);
+			    MAP_SHARED, fd, (off_t)page->aux_offset);
 	if (trbe->buffer == MAP_FAILED)
 		return fail(
 			"there is no memory for the trace buffer: %m; ask for less with --buffer-size");
