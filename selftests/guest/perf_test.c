@@ -196,12 +196,16 @@ CASE(autofdo_strobes)
 	EXPECT_LT(all / 6, some);
 	EXPECT_GT(all / 3, some);
 
-	/* Per CPU, perf adds timestamps. */
+	/* Per CPU, perf adds timestamps. A preset's windows are too few here to give a ratio. */
 	allow_deep_idle(false);
-	perf_record("-e cs_etm/autofdo,preset=1/u", "./workload fib 16");
-	some = count_lines(branch_sources(), "fib") * 1219 / 3193;
-	EXPECT_LT(all / 5, some);
-	EXPECT_GT(all / 2, some);
+	perf_record("-e cs_etm/autofdo,preset=1/u", "./workload fib 17");
+	some = count_lines(branch_sources(), "fib") * 1219 / 5167;
+	EXPECT_LT(0, some);
+	EXPECT_GT(all * 3 / 4, some);
+	if (on_model())
+		EXPECT_HAS(
+			sh("taskset 1 perf record -q -N -B --no-bpf-event -m,4 -e cs_etm/autofdo,preset=1/u -- vboard-regs 0"),
+			"TRCCNTRLDVR0=0x1388\nTRCCNTRLDVR1=0x2\n");
 	sh("cd " CONFIGFS
 	   "/features/strobing/params; echo 5000 > window/value; echo 10000 > period/value");
 }
