@@ -31,6 +31,14 @@ CASE(it_reads_the_same_with_crlf_boms_and_loose_spacing)
 	EXPECT_STREQ(clean, sh("etmctl decode --format calls c"));
 }
 
+CASE(a_cause_is_read_in_any_case_or_refused)
+{
+	EXPECT_HAS(sh(SAMPLE "sed -i s/location/Location/ c/etmctl.ini; etmctl decode --last 1 c"),
+		   "reached into_kernel");
+	EXPECT_REFUSAL(1, "the cause is signal, oops or location, not 'place'",
+		       SAMPLE "sed -i s/location/place/ c/etmctl.ini; etmctl decode c");
+}
+
 CASE(names_come_back_with_the_bytes_that_they_had)
 {
 	const char *calls = sh(

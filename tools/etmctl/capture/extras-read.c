@@ -70,6 +70,19 @@ static int take_top_line(struct capture *capture, const char *key, const char *v
 	return 0;
 }
 
+static int take_cause(struct freeze *freeze, const char *value)
+{
+	static const char *const causes[] = { "signal", "oops", "location" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(causes); i++) {
+		if (is(value, causes[i])) {
+			freeze->cause = causes[i];
+			return 0;
+		}
+	}
+	return fail("the cause is signal, oops or location, not '%s'", value);
+}
+
 static int take_freeze_line(struct freeze *freeze, const char *key, const char *value)
 {
 	int ret = 0;
@@ -77,7 +90,7 @@ static int take_freeze_line(struct freeze *freeze, const char *key, const char *
 	if (is(key, "awaited"))
 		freeze->awaited = unescape(value);
 	else if (is(key, "cause"))
-		freeze->cause = unescape(value);
+		return take_cause(freeze, value);
 	else if (!take_number(freeze_keys, freeze, key, value, &ret))
 		return unknown_key(key);
 	return ret;
