@@ -104,7 +104,8 @@ CASE(a_small_sink_gets_a_short_sync_period)
 {
 	NEEDS_MODEL();
 	NEEDS_DEVICE("etb0");
-	EXPECT_HAS(sh(FLIGHT "--user --no-timestamps --stop-on data-abort -- vboard-regs 0"),
+	EXPECT_HAS(sh(FLIGHT
+		      "--user --no-timestamps --stop-on data-abort -- taskset 1 vboard-regs 0"),
 		   "TRCSYNCPR=0x8\n");
 }
 

@@ -115,11 +115,48 @@ static struct span *span_at(const struct lines *lines, u64 address)
 		       compare_with_span);
 }
 
+static Dwarf_Addr address_of(Dwarf_Line *row)
+{
+	Dwarf_Addr address = ~0ULL;
+
+	dwarf_lineaddr(row, &address);
+	return address;
+}
+
+/* Of several rows for one address libdw gives the last, which is often just a closing brace. */
+static Dwarf_Line *statement_at(Dwarf_Die *unit, u64 address)
+{
+	Dwarf_Line *last = dwarf_getsrc_die(unit, address);
+	size_t low = 0, high;
+	Dwarf_Lines *rows;
+
+	if (!last || dwarf_getsrclines(unit, &rows, &high))
+		return NULL;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (address_of(dwarf_onesrcline(rows, middle)) <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+
+	while (low-- && address_of(dwarf_onesrcline(rows, low)) == address_of(last)) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, low);
+		bool is_end, is_statement;
+
+		if (!dwarf_lineendsequence(row, &is_end) && !is_end &&
+		    !dwarf_linebeginstatement(row, &is_statement) && is_statement)
+			return row;
+	}
+	return last;
+}
+
 bool line_at(const struct program *program, u64 address, struct line *line)
 {
 	struct span *span = span_at(lines_of(program), address);
 
-	return span && read_row(&span->unit, dwarf_getsrc_die(&span->unit, address), line);
+	return span && read_row(&span->unit, statement_at(&span->unit, address), line);
 }
 
 const char *line_path(const struct line *line)
