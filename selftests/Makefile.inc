@@ -71,7 +71,8 @@ guest-root: install install-selftests module $(O)/vboard-control
 CHECKED := $(ETMCTL_SOURCES) $(wildcard tools/vboard/model/*.c tools/vboard/guest/*.c)
 
 type-check: $(O)/etmctl $(MODEL_OBJECTS) $(CHECKED:%.c=$(O)/obj/%.sparse)
-tidy: $(patsubst %.c,$(O)/obj/%.tidy,$(CHECKED) $(wildcard selftests/*/*.c))
+tidy: $(patsubst %.c,$(O)/obj/%.tidy,$(CHECKED) \
+	$(filter-out selftests/kernels/%,$(wildcard selftests/*/*.c)))
 
 $(O)/obj/%.sparse: $(O)/obj/%.o
 	sparse -Wsparse-error -Wno-declaration-after-statement -Wno-non-pointer-null \

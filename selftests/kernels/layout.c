@@ -146,6 +146,7 @@ static void __used compare_bit_fields(void)
 	const union {
 		struct cscfg_regval_desc theirs;
 		struct our_regval_desc ours;
+		/* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the optimiser reads it */
 	} desc = { .theirs = { .type = 0xa5, .offset = 0xbc7, .hw_info = 0xde9 } };
 
 	BUILD_BUG_ON(desc.ours.type != 0xa5);

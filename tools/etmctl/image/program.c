@@ -109,7 +109,7 @@ static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
 /* No symbol table has the stubs that lead to libraries. They are in their relocations' order. */
 static void add_stubs(struct code *code, Elf *elf)
 {
-	GElf_Shdr stubs, header, symbols;
+	GElf_Shdr stubs, header = {}, symbols;
 	Elf_Data *relocations = elf_getdata(find_section(elf, ".rela.plt", &header), NULL);
 	Elf_Scn *table = relocations ? elf_getscn(elf, header.sh_link) : NULL;
 	GElf_Rela entry;

@@ -35,6 +35,16 @@ static void report_freeze(const struct freeze *freeze, bool found)
 		note("missed: that instruction is not in the trace; it was filtered out, or other trace pushed it out of the buffer");
 }
 
+static struct request filters_among(const struct request *request)
+{
+	struct request filters = {};
+
+	list_for_each(setting, request)
+		if (setting->id >= OPT_USER)
+			list_append(&filters, *setting);
+	return filters;
+}
+
 static const char *why_empty(const struct session *session, const struct capture *capture)
 {
 	struct request filters = {};
@@ -48,10 +58,9 @@ static const char *why_empty(const struct session *session, const struct capture
 			return format("CPU %u lost power without notice", cpu->unit->cpu);
 		if (capture->threads.count && buffer_has_wrapped(cpu->source.buffer))
 			return "other programs' trace pushed it out of the buffer; keep to a quiet CPU with -C";
+		if (!filters.count)
+			filters = filters_among(&cpu->words);
 	}
-	list_for_each(setting, &session->at[0].words)
-		if (setting->id >= OPT_USER)
-			list_append(&filters, *setting);
 	if (filters.count)
 		return format("nothing that ran on the traced CPUs passed '%s'; loosen that",
 			      request_words(&filters));

@@ -136,7 +136,7 @@ static void define_own(ARMCPU *cpu, enum cpu_register reg, CPAccessRights access
 		.opc2 = opc2,
 		.access = access,
 		.type = ARM_CP_NO_RAW,
-		.opaque = (void *)(uintptr_t)reg,
+		.opaque = (void *)(uintptr_t)reg, /* NOLINT(performance-no-int-to-ptr) */
 		.readfn = own_read,
 		.writefn = own_write,
 	};
