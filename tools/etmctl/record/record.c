@@ -261,8 +261,6 @@ int record(struct record_job *job)
 
 	/* A command that has begun is never killed for a fault of ours. */
 	if (subject->is_released && !subject->ending) {
-		if (!subject->was_signalled)
-			note("tracing is over; waiting for %s to end", subject->name);
 		await_command(subject);
 		note("%s %s", subject->name, subject->ending);
 	}

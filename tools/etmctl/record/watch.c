@@ -49,6 +49,8 @@ void await_command(struct subject *subject)
 		[SIGNALS] = { signals, POLLIN }, [SUBJECT] = { subject->pidfd, POLLIN }
 	};
 
+	if (!subject->was_signalled && poll(&fds[SUBJECT], 1, 0) == 0)
+		note("tracing is over; waiting for %s to end", subject->name);
 	while (!fds[SUBJECT].revents)
 		if (poll(fds, ARRAY_SIZE(fds), -1) > 0 && fds[SIGNALS].revents)
 			take_signal(signals, subject);
