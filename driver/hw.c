@@ -3,7 +3,7 @@
  * Programming the unit. There is one way to start it and one way to stop it;
  * enable, idle, hotplug and live reads all use those two.
  */
-#include <linux/iopoll.h>
+#include <linux/delay.h>
 #include <linux/moduleparam.h>
 
 #include <asm/sysreg.h>
@@ -78,18 +78,18 @@ static void request_power(struct etmx_unit *unit, bool keep)
 		etmx_write(unit, TRCPDCR, keep ? PDCR_PU : 0);
 }
 
-static u32 read_status(struct etmx_unit *unit)
-{
-	synchronise(unit);
-	return etmx_read(unit, TRCSTATR);
-}
-
+/* Not iopoll.h: on older kernels that reads the time, which suspend-to-idle has stopped. */
 static int wait_for_status(struct etmx_unit *unit, u32 mask, u32 wanted)
 {
-	u32 status;
+	unsigned int waited;
 
-	return read_poll_timeout_atomic(read_status, status, (status & mask) == wanted, 1,
-					STATUS_TIMEOUT_US, false, unit);
+	for (waited = 0; waited <= STATUS_TIMEOUT_US; waited++) {
+		synchronise(unit);
+		if ((etmx_read(unit, TRCSTATR) & mask) == wanted)
+			return 0;
+		udelay(1);
+	}
+	return -ETIMEDOUT;
 }
 
 static int disable_and_wait(struct etmx_unit *unit)
