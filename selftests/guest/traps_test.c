@@ -168,6 +168,7 @@ CASE(t18_a_fixed_selector_cannot_be_written)
 
 CASE(t20_hotplug_does_not_apply_a_pending_write)
 {
+	NEEDS_RUNS_TO_OUTLAST_HOTPLUG();
 	put_all(1, USER_STARTED);
 	begin_trace(1);
 	put_all(1, "addr_range=1000 2000; mode=48000800");
