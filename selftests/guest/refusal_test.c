@@ -80,14 +80,14 @@ CASE(a_folder_that_holds_a_capture)
 
 	record("--user", "fib 3");
 	before = board_state();
-	sums = sh("md5sum capture/*");
+	sums = sh("find capture -type f -exec md5sum {} +");
 	EXPECT_REFUSAL(1, "capture already holds a capture; remove it, or choose another", RECORD);
 	EXPECT_STREQ(before, board_state());
 
 	sh("etmctl start");
 	EXPECT_REFUSAL(1, "already holds a capture", "etmctl stop -o capture");
 	EXPECT_STREQ("1", get(0, "enable_source"));
-	EXPECT_STREQ(sums, sh("md5sum capture/*"));
+	EXPECT_STREQ(sums, sh("find capture -type f -exec md5sum {} +"));
 }
 
 CASE(a_command_that_cannot_run)
