@@ -109,12 +109,26 @@ static int add_levels(const struct etmx_caps *caps, const struct perf_event_attr
 	return 0;
 }
 
+/* Nobody can read an event's sequencer, so one that selects nothing, as autofdo's, is a waste. */
+static void drop_idle_sequencer(const struct etmx_caps *caps, struct etmx_image *image)
+{
+	struct etmx_resources used;
+	enum etmx_reg reg;
+
+	etmx_find_used(caps, image, &used);
+	if (used.of[ETMX_STATE])
+		return;
+	for (reg = TRCSEQEVR; reg <= TRCSEQSTR; reg++)
+		image->reg[reg] = 0;
+}
+
 int etmx_perf_image(struct etmx_unit *unit, const struct perf_event *event,
 		    struct etmx_image *image, struct etmx_problem *problem)
 {
 	if (add_configuration(unit, &event->attr, image, problem) ||
 	    add_levels(&unit->caps, &event->attr, image, problem))
 		return -EINVAL;
+	drop_idle_sequencer(&unit->caps, image);
 	return add_options(&unit->caps, event, image, problem);
 }
 
