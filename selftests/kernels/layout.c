@@ -43,9 +43,10 @@
 #define SAME_SIZE(theirs, ours)	 SAME_VALUE(sizeof(struct theirs), sizeof(struct ours))
 #define SAME_OFFSET(theirs, their_member, ours, our_member) \
 	SAME_VALUE(offsetof(struct theirs, their_member), offsetof(struct ours, our_member))
-#define SAME_PLACE(theirs, their_member, ours, our_member)   \
-	SAME_OFFSET(theirs, their_member, ours, our_member); \
-	SAME_VALUE(sizeof_field(struct theirs, their_member), sizeof_field(struct ours, our_member))
+#define PLACE(type, member) \
+	(offsetof(struct type, member) << 16 | sizeof_field(struct type, member))
+#define SAME_PLACE(theirs, their_member, ours, our_member) \
+	SAME_VALUE(PLACE(theirs, their_member), PLACE(ours, our_member))
 
 SAME_SIZE(etm_filter, etmx_perf_filter);
 SAME_PLACE(etm_filter, start_addr, etmx_perf_filter, start);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The two plugins have different branches at the same offsets, so the wrong one misdecodes. */
-int enter(int n);
+#include "plugin.h"
 
 static int leaf_a(int n)
 {

@@ -9,11 +9,13 @@
 #define GET "coresight_trace_id_get_system_id"
 #define PUT "coresight_trace_id_put_system_id"
 
+typedef int(get_id_fn)(void);
+
 static DECLARE_BITMAP(taken, NR_IDS);
 
 static int __init take_ids(void)
 {
-	int (*get)(void) = __symbol_get(GET);
+	get_id_fn *get = __symbol_get(GET);
 	int id;
 
 	if (!get)

@@ -69,7 +69,7 @@ static struct program *file_program(const char *way, const char *path, const str
 /* The process may have another root, may have deleted the file, or may have ended. */
 static struct program *find_file(pid_t pid, const struct area *area)
 {
-	const char *ways[] = {
+	const char *ways[3] = {
 		format("/proc/%d/root%s", pid, area->path),
 		format("/proc/%d/map_files/%llx-%llx", pid, area->address,
 		       area->address + area->size),

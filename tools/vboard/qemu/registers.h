@@ -12,7 +12,7 @@ static inline struct etm *etm_of(CPUARMState *env)
 }
 
 /* Gives @cpu the trace system registers that its part of the model has. */
-void vboard_define_registers(ARMCPU *cpu);
+void vboard_define_registers(struct ArchCPU *cpu);
 /* Call after whatever may have filled the trace buffer or changed its status. */
 void vboard_update_interrupt(CPUARMState *env);
 

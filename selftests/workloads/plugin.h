@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PLUGIN_H
+#define PLUGIN_H
+
+int enter(int n);
+
+#endif
