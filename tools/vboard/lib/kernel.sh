@@ -9,7 +9,7 @@ KERNEL_NAME=${VBOARD_KERNEL:-$DEFAULT_KERNEL}
 
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
 select_kernel() {
-	printf '%s\n' "${KERNELS[@]}" | grep -qxF -- "$1" && KERNEL_NAME=$1
+	printf '%s\n' "${KERNELS[@]}" debug | grep -qxF -- "$1" && KERNEL_NAME=$1
 }
 
 # Such as 6.12.122+deb12-arm64. Debian keeps only the last few of each series.
@@ -99,7 +99,13 @@ download_kernel() {
 kernel_dir() {
 	local DEBIAN_RELEASE=$DEBIAN_RELEASE APT_STATE=$APT_STATE
 
-	[ "$KERNEL_NAME" != 7.3 ] || DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie
+	case $KERNEL_NAME in
+	7.3) DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie ;;
+	debug)
+		debug_kernel_dir
+		return
+		;;
+	esac
 	downloaded "kernel-$KERNEL_NAME" "downloading Debian's arm64 kernel $KERNEL_NAME" download_kernel \
 		"$(declare -f newest_release keep_headers keep_modules keep_coresight_source \
 			build_sink_drivers add_trixie_tools run_on_trixie_libraries)"
