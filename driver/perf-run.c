@@ -52,12 +52,18 @@ static void resume_state(const struct perf_event *event, struct etmx_run *run)
 		live[TRCCNTVR + n] = etmx_get(KEPT_COUNTER(n), kept_counters(event));
 }
 
+/* The same for an event and for the copies that new threads inherit. */
+static u64 family_id(const struct perf_event *event)
+{
+	return (event->parent ?: event)->id;
+}
+
 /* Building and checking an image costs more than programming it, so the last one is used again. */
 static int build_run(struct etmx_unit *unit, struct perf_event *event, struct etmx_problem *problem)
 {
 	const size_t compared = offsetof(struct etmx_perf_filters, started);
 	const struct etmx_perf_filters *filters = event->hw.addr_filters;
-	u64 id = (event->parent ?: event)->id;
+	u64 id = family_id(event);
 	struct etmx_perf *perf = &unit->perf;
 	struct etmx_run *run = &unit->run;
 
@@ -92,6 +98,17 @@ static int begin_run(struct etmx_unit *unit, struct perf_event *event, int trace
 	return etmx_hw_begin(unit, problem);
 }
 
+/* perf tries again at each context switch, which would use up the rate limit on one reason. */
+static void explain_refusal(struct etmx_unit *unit, const struct perf_event *event,
+			    const struct etmx_problem *problem)
+{
+	static atomic64_t last_refused;
+
+	if (atomic64_xchg(&last_refused, family_id(event)) != family_id(event))
+		dev_err_ratelimited(&unit->csdev->dev, "CPU%d: cannot enable for perf: %s\n",
+				    unit->cpu, problem->text);
+}
+
 /* perf calls this and etmx_perf_disable() on the unit's CPU, with interrupts off. */
 int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace_id)
 {
@@ -100,8 +117,7 @@ int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace
 
 	ret = begin_run(unit, event, trace_id, &problem);
 	if (ret)
-		dev_err_ratelimited(&unit->csdev->dev, "CPU%d: cannot enable for perf: %s\n",
-				    unit->cpu, problem.text);
+		explain_refusal(unit, event, &problem);
 	return ret;
 }
 

@@ -229,6 +229,12 @@ CASE(conflicts_are_refused)
 		     refusal(filtered("etmctl/", "filter fib")));
 }
 
+CASE(a_refusal_is_explained_once_however_often_the_thread_sleeps)
+{
+	perf_record(THREAD "etmctl,preset=1/u", "./workload naps 30");
+	EXPECT_EQ(1, count_of(sh("dmesg"), "cannot enable for perf"));
+}
+
 /* Debian's perf is too old to name cc_threshold, so this opens the event itself. */
 CASE(the_cycle_threshold_comes_from_config3)
 {
