@@ -6,8 +6,6 @@
 #include "lib/shell.h"
 
 #define CYCLE_THRESHOLD 20
-#define EXCEPTION_CALL	2
-#define EXCEPTION_IRQ	14
 
 struct writer {
 	LIST(u8) bytes;

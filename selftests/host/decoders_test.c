@@ -67,39 +67,52 @@ CASE(the_decoders_agree_on_every_shared_capture)
 	EXPECT_LE(11, ours);
 }
 
-CASE(the_decoders_agree_on_each_feature_from_the_board)
+static const struct board_run {
+	const char *name, *options;
+	enum event_type shows;
+} board_runs[] = {
+	{ "processes", "--user -- sh -c 'churn 1 | cat'", EVENT_TIMESTAMP },
+	{ "stack", "--return-stack --cycles -- workload naps 3", EVENT_CYCLES },
+	{ "broadcast", "--user --branch-broadcast $vmid --sync 256 --event fib -- workload fib 12",
+	  EVENT_UNIT },
+	{ "overflow",
+	  "--user -C 0 --no-timestamps -- sh -c 'vboard-set 0 overflow 9; workload fib 5'",
+	  EVENT_OVERFLOW },
+};
+
+/* Into a folder named after @board. */
+static void record_board_runs(const char *board, const char *vmid)
 {
-	static const struct {
-		const char *name, *options;
-		enum event_type shows;
-	} runs[] = {
-		{ "processes", "--user -- sh -c 'churn 1 | cat'", EVENT_TIMESTAMP },
-		{ "stack", "--return-stack --cycles -- workload naps 3", EVENT_CYCLES },
-		{ "broadcast",
-		  "--user --branch-broadcast --vmid --sync 256 --event fib -- workload fib 12",
-		  EVENT_UNIT },
-		{ "overflow",
-		  "--user -C 0 --no-timestamps -- sh -c 'vboard-set 0 overflow 9; workload fib 5'",
-		  EVENT_OVERFLOW },
-	};
-	const char *script = "PATH=$PATH:/usr/libexec/etmctl; cd /tmp";
+	const char *script = format("PATH=$PATH:/usr/libexec/etmctl vmid=%s; cd /tmp", vmid);
 
-	for (size_t i = 0; i < ARRAY_SIZE(runs); i++)
-		script = format("%s; etmctl record -o %s %s; cp -r %s /mnt", script, runs[i].name,
-				runs[i].options, runs[i].name);
-	write_file("script", script);
-	sh("$TOP/tools/vboard/run --timeout 280 --share . -- sh -e /mnt/script");
+	for (const struct board_run *run = board_runs; run < board_runs + ARRAY_SIZE(board_runs);
+	     run++)
+		script = format("%s; etmctl record -o %s %s; cp -r %s /mnt", script, run->name,
+				run->options, run->name);
+	sh("mkdir %s", board);
+	write_file(format("%s/script", board), script);
+	sh("$TOP/tools/vboard/run --board %s --timeout 280 --share %s -- sh -e /mnt/script", board,
+	   board);
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(runs); i++) {
-		struct decode_job *job = job_in(runs[i].name);
+TEST_F_TIMEOUT(host, the_decoders_agree_on_each_feature_from_the_board, 2 * CASE_TIMEOUT)
+{
+	record_board_runs("a53", "--vmid");
+	/* There the VMID is always on, as the thread ID. */
+	record_board_runs("ete", "");
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(board_runs); i++) {
+		const struct board_run *run = &board_runs[i / 2];
+		const char *dir = format("%s/%s", i % 2 ? "ete" : "a53", run->name);
+		struct decode_job *job = job_in(dir);
 
 		job->wants_times = true;
 		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1),
-				   digest_of(job, DECODER_NATIVE, 2), "%s", runs[i].name);
+				   digest_of(job, DECODER_NATIVE, 2), "%s", dir);
 		EXPECT_LT(1000, total(job, EVENT_RANGE));
 		EXPECT_LT(0, total(job, EVENT_EXCEPTION));
-		EXPECT_LT(0, total(job, runs[i].shows))
-		TH_LOG("%s", runs[i].name);
+		EXPECT_LT(0, total(job, run->shows))
+		TH_LOG("%s", dir);
 		EXPECT_EQ(0, total(job, EVENT_BAD_PACKET));
 	}
 }
@@ -332,6 +345,75 @@ CASE(after_any_damage_what_follows_a_sync_point_is_right)
 		}
 	}
 	EXPECT_LT(200, bad_packets);
+}
+
+CASE(damage_to_the_protocols_that_only_libopencsd_knows_is_survived)
+{
+	static const char *const names[] = { "Snowball", "TC2", "ete_spec_1" };
+
+	NEEDS_CAPTURES();
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct decode_job *job = job_in(sh("echo " CAPTURES "/%s", names[i]));
+		struct trace_buffer *buffer = job->capture->sources.at[0].buffer;
+		const struct bytes whole = buffer->bytes;
+		u64 ranges = 0;
+
+		for (unsigned int seed = 0; seed < 20; seed++) {
+			buffer->bytes = damaged(whole, seed, 1 + whole.size / 100);
+			digest_of(job, DECODER_AUTO, 1);
+			ranges += total(job, EVENT_RANGE);
+		}
+		EXPECT_LT(100, ranges)
+		TH_LOG("%s", names[i]);
+	}
+}
+
+/* Whole packets of the kinds that speculation uses, in an order that no unit would send. */
+static struct bytes jumble(unsigned int seed)
+{
+	static const u8 single[] = { 0x04, 0x07, 0x0a, 0x0b, 0x10, 0x30, 0x30,
+				     0x31, 0x34, 0x35, 0x38, 0x3b, 0x71, 0x80,
+				     0x88, 0x90, 0x90, 0xb0, 0xf6, 0xf7, 0xff };
+	static const u8 counted[] = { 0x02, 0x2d, 0x2d, 0x2e, 0x2f, 0x95, 0xac };
+	struct writer writer = {};
+
+	for (int i = 0; i < 20000; i++) {
+		unsigned int kind = seeded(&seed, 32);
+
+		if (kind < 3)
+			send_sync(&writer);
+		if (kind < 2)
+			send_context(&writer, WALK_USER, 0, WALK_TID);
+		else if (kind < 4)
+			send_exception(&writer, EXCEPTION_IRQ, WALK_USER, false);
+		else if (kind < 11)
+			send_bytes(&writer, counted[seeded(&seed, sizeof(counted))],
+				   seeded(&seed, 3));
+		else
+			send_bytes(&writer, single[seeded(&seed, sizeof(single))]);
+	}
+	return writer_bytes(&writer);
+}
+
+CASE(libopencsd_survives_nonsense_from_a_unit_that_speculates)
+{
+	/* Few seeds cancel a source address at full depth, as 843 does. */
+	for (unsigned int seed = 830; seed < 854; seed++) {
+		struct capture capture = {};
+		struct trace_source *source;
+		struct decode_job *job;
+
+		walk_add_code(&capture);
+		source = fake_source(&capture, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
+				     EVERYTHING | (seed & 2 ? CONFIGR_QE : 0),
+				     fake_buffer(jumble(seed), false));
+		list_append(&source->registers,
+			    (struct named_value){ "TRCIDR8", seed % 3 ? 255 : 2 });
+		job = job_for(&capture);
+		digest_of(job, DECODER_AUTO, 1);
+		EXPECT_LT(100, total(job, EVENT_BAD_PACKET));
+		EXPECT_LT(10, total(job, EVENT_RANGE));
+	}
 }
 
 CASE(trace_cut_at_any_byte_decodes_alike_and_is_not_called_bad)

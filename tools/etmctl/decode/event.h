@@ -33,6 +33,16 @@ enum event_type {
 	NR_EVENT_TYPES,
 };
 
+/* In ETMv4 and ETE, on cores that run Linux. */
+enum exception_number {
+	EXCEPTION_CALL = 2,
+	EXCEPTION_TRAP = 3,
+	EXCEPTION_ALIGNMENT = 10,
+	EXCEPTION_INSTRUCTION_FAULT = 11,
+	EXCEPTION_DATA_FAULT = 12,
+	EXCEPTION_IRQ = 14,
+};
+
 /* How a range ends. */
 enum ending { FALLS_THROUGH, JUMPS, CALLS, RETURNS, RETURNS_FROM_EXCEPTION };
 

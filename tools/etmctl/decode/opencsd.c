@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Trace bytes to events, by libopencsd. */
-#include "arch/regs.h"
 #include "opencsd.h"
 
 #define TRACE_ON_PACKET 0x04
@@ -135,23 +134,6 @@ static void change_space(struct opencsd *opencsd, const struct space *space)
 	add_reader(opencsd);
 }
 
-/* Damage that 1.3.3 would try to obey, and crash. */
-static bool is_out_of_place(const struct opencsd *opencsd, const ocsd_etmv4_i_pkt *packet)
-{
-	ocsd_etmv4_i_pkt_type type = packet->type;
-	bool is_address = (type >= ETM4_PKT_I_ADDR_CTXT_L_32IS0 &&
-			   type <= ETM4_PKT_I_ADDR_CTXT_L_64IS1) ||
-			  (type >= ETM4_PKT_I_ADDR_MATCH && type <= ETM4_PKT_I_ADDR_L_64IS1);
-
-	if (opencsd->last_packet == ETM4_PKT_I_EXCEPT)
-		return !is_address && type != ETM4_PKT_I_INCOMPLETE_EOT;
-	if (type == ETM4_PKT_I_TRACE_INFO)
-		return !opencsd->speculates && packet->curr_spec_depth;
-	if (type == ETM4_PKT_I_Q)
-		return !opencsd->has_q_packets;
-	return !opencsd->speculates && type >= ETM4_PKT_I_COMMIT && type <= ETM4_PKT_I_CANCEL_F3;
-}
-
 /* Sees each ETMv4 or ETE packet just before the decoder does. */
 static void watch_packet(const void *data, const ocsd_datapath_op_t operation,
 			 const ocsd_trc_index_t index, const void *packet, const uint32_t size,
@@ -159,21 +141,22 @@ static void watch_packet(const void *data, const ocsd_datapath_op_t operation,
 {
 	struct opencsd *opencsd = (struct opencsd *)data;
 	u64 offset = tree_offset_of(&opencsd->tree, index);
+	bool ends_exception = opencsd->guard.awaits_address;
 	ocsd_etmv4_i_pkt_type type;
 
+	if (operation == OCSD_OP_RESET)
+		guard_reset(&opencsd->guard);
 	if (operation != OCSD_OP_DATA)
 		return;
 	type = ((const ocsd_etmv4_i_pkt *)packet)->type;
-	if (is_out_of_place(opencsd, packet)) {
+	if (!guard_admits(&opencsd->guard, packet)) {
 		emit(emitter_at(opencsd, offset), EVENT_BAD_PACKET, 0, 0);
 		tree_signal(&opencsd->tree, OCSD_OP_RESET);
 		type = ETM4_PKT_I_NOTSYNC;
 	}
 	if (opencsd->emitter.scout && (type == ETM4_PKT_I_TRACE_ON || opencsd->took_exception))
 		change_space(opencsd, emitter_foresee_space(&opencsd->emitter, offset));
-	/* An exception is complete with the address that follows it. */
-	opencsd->took_exception = opencsd->last_packet == ETM4_PKT_I_EXCEPT;
-	opencsd->last_packet = type;
+	opencsd->took_exception = ends_exception;
 }
 
 static void flatten(const struct space *space, struct space *flat)
@@ -230,10 +213,8 @@ int opencsd_init(struct opencsd *opencsd, const struct emitter *emitter, u64 fro
 	*opencsd = (struct opencsd){ .emitter = *emitter,
 				     .from = from,
 				     .consumer = emitter->consumer,
-				     .space = emitter->event.context.space,
-				     .speculates = dialect_of(source).speculates,
-				     .has_q_packets = source_register(source, "TRCCONFIGR", 0) &
-						      CONFIGR_QE };
+				     .space = emitter->event.context.space };
+	guard_init(&opencsd->guard, source);
 	return tree_create(&opencsd->tree, source, flags) ?:
 		       tree_check(&opencsd->tree, source, hook_up(opencsd, source));
 }

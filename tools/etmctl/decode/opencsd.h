@@ -25,6 +25,26 @@ void tree_signal(struct tree *tree, ocsd_datapath_op_t operation);
 /* libopencsd's own index has only 32 bits. */
 u64 tree_offset_of(const struct tree *tree, ocsd_trc_index_t index);
 
+/* guard.c */
+struct guard {
+	/* Uncommitted elements: the most allowed, the decoder's count, and those it surely holds. */
+	u32 max_depth;
+	u64 depth;
+	u64 known;
+	/* Of the latest, from bit 0: atoms that it can undo, and those that an address followed. */
+	u64 atoms;
+	u64 addressed;
+	enum sync sync;
+	bool has_q_packets;
+	/* An exception is complete with the address that follows it. */
+	bool awaits_address;
+};
+
+void guard_init(struct guard *guard, const struct trace_source *source);
+/* Give it every packet. If it refuses one, the decoder must start afresh. */
+bool guard_admits(struct guard *guard, const ocsd_etmv4_i_pkt *packet);
+void guard_reset(struct guard *guard);
+
 /* opencsd.c */
 struct opencsd {
 	struct tree tree;
@@ -34,10 +54,8 @@ struct opencsd {
 	struct consumer *consumer;
 	/* Where it reads code, which can change before the events say so. */
 	const struct space *space;
-	ocsd_etmv4_i_pkt_type last_packet;
+	struct guard guard;
 	bool took_exception;
-	bool speculates;
-	bool has_q_packets;
 };
 
 /* It must then stay where it is. */

@@ -49,15 +49,6 @@ extern const struct output_format autofdo_format, bolt_format, calls_format, ctf
 	dinero_format, events_format, folded_format, instructions_format, last_format, lcov_format,
 	perfetto_format, ranges_format, summary_format;
 
-/* In ETMv4 and ETE, on cores that run Linux. */
-enum exception_number {
-	EXCEPTION_CALL = 2,
-	EXCEPTION_TRAP = 3,
-	EXCEPTION_ALIGNMENT = 10,
-	EXCEPTION_INSTRUCTION_FAULT = 11,
-	EXCEPTION_DATA_FAULT = 12,
-};
-
 /* Whether the next range may not be what ran next. */
 static inline bool breaks_flow(const struct event *event)
 {

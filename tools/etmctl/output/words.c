@@ -14,7 +14,7 @@ const char *exception_name(const struct event *exception)
 		[EXCEPTION_ALIGNMENT] = "alignment fault",
 		[EXCEPTION_INSTRUCTION_FAULT] = "instruction fault",
 		[EXCEPTION_DATA_FAULT] = "data fault",
-		[14] = "irq",
+		[EXCEPTION_IRQ] = "irq",
 		[15] = "fiq",
 	};
 	const struct trace_source *source = exception->context.source;

@@ -14,7 +14,6 @@
 #define PROBE_BUFFER_SIZE (64 * 1024ULL)
 /* Enough for the C library's syscall(), and little else. */
 #define PROBE_CODE_SIZE 96
-#define EXCEPTION_CALL	2
 
 struct probes {
 	struct consumer consumer;
