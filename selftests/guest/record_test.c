@@ -196,6 +196,18 @@ CASE(a_full_disk_leaves_a_capture_that_says_so_and_decodes)
 	EXPECT_HAS(result.out, "fib");
 }
 
+CASE(a_sink_that_cannot_be_read_is_not_said_to_have_left_a_capture)
+{
+	struct result result;
+
+	NEEDS_DEVICE("tmc_etr0");
+	result = run(QUICK "-o capture -- mv /dev/tmc_etr0 /dev/hidden");
+	sh("mv /dev/hidden /dev/tmc_etr0; cat /dev/tmc_etr0 > /dev/null");
+	EXPECT_EQ(1, result.status);
+	EXPECT_HAS(result.err, "; nothing was saved");
+	EXPECT_STREQ("", run("ls -d capture").out);
+}
+
 CASE(what_a_killed_record_leaves_is_recognised_and_can_be_rescued)
 {
 	NEEDS_DEVICE("tmc_etr0");

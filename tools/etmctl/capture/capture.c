@@ -72,3 +72,9 @@ bool buffer_has_wrapped(const struct trace_buffer *buffer)
 	return buffer->wrapped || (buffer->bytes.size >= sizeof(barrier) &&
 				   !memcmp(buffer->bytes.data, barrier, sizeof(barrier)));
 }
+
+void capture_warn(struct capture *capture, const char *text)
+{
+	note("%s", text);
+	list_append(&capture->warnings, text);
+}

@@ -109,6 +109,9 @@ const struct space *capture_space(const struct capture *capture, u64 tid, u64 ti
 /* In nanoseconds of CLOCK_MONOTONIC. The clock must have a rate. */
 u64 clock_time(const struct clock *clock, u64 timestamp);
 
+/* Tells the user now, and whoever decodes the capture later. */
+void capture_warn(struct capture *capture, const char *text);
+
 /* A capture may come from anyone, so it gets to name only files in its own folder. */
 int capture_path(const char *dir, const char *name, const char **path);
 
@@ -144,6 +147,8 @@ int folder_append(struct capture_folder *folder, const char *name, struct bytes 
 /* Gives a file new contents, or else leaves it whole. */
 int folder_replace(struct capture_folder *folder, const char *name, struct bytes bytes);
 int folder_finish(const struct capture_folder *folder);
+/* Adds to the last error what became of the capture. */
+int folder_fail(const struct capture_folder *folder);
 
 /* write.c */
 const char *buffer_file(const struct trace_buffer *buffer);

@@ -105,3 +105,10 @@ int folder_finish(const struct capture_folder *folder)
 
 	return unlink(marker) ? fail("cannot remove %s: %m", marker) : 0;
 }
+
+int folder_fail(const struct capture_folder *folder)
+{
+	return fail("%s; %s", error_text(),
+		    folder->files.count ? "the capture is cut short, but what was written decodes" :
+					  "nothing was saved");
+}

@@ -233,7 +233,6 @@ int capture_write(struct capture_folder *folder, const struct capture *capture)
 		return fail("%s; free some space, or choose another folder with -o", error_text());
 	if (write_trace(&unsaved, 0, HEAD_SIZE) || write_code(&writer) ||
 	    write_trace(&unsaved, HEAD_SIZE, SIZE_MAX) || write_names(&writer))
-		return fail("%s; the capture is cut short, but what was written decodes",
-			    error_text());
+		return folder_fail(folder);
 	return folder_finish(folder);
 }

@@ -199,10 +199,6 @@ void session_add_kernel(const struct session *session, struct capture *capture)
 {
 	if (!session_traces_kernel(session))
 		return;
-	if (code_add_kernel_symbols(&capture->code) || code_add_kernel_text(&capture->code)) {
-		const char *warning = format("kernel trace will not decode: %s", error_text());
-
-		note("%s", warning);
-		list_append(&capture->warnings, warning);
-	}
+	if (code_add_kernel_symbols(&capture->code) || code_add_kernel_text(&capture->code))
+		capture_warn(capture, format("kernel trace will not decode: %s", error_text()));
 }

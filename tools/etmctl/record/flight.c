@@ -91,3 +91,10 @@ bool flight_is_frozen(int fd, struct freeze *freeze)
 	};
 	return true;
 }
+
+void flight_read(struct freeze *freeze)
+{
+	int fd __close_fd = flight_open();
+
+	flight_is_frozen(fd, freeze);
+}

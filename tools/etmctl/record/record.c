@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
+#include <signal.h>
 
 #include "recording.h"
-
-static void warn(struct recording *recording, const char *text)
-{
-	note("%s", text);
-	list_append(&recording->capture.warnings, text);
-}
 
 static void survey_process(struct scope *scope, const struct subject *subject)
 {
@@ -44,7 +39,8 @@ static int locate_in_subject(struct recording *recording)
 	if (ret || !scope->awaited.count)
 		return ret;
 
-	warn(recording, format("trace begins once %s is loaded", scope->awaited.at[0]));
+	capture_warn(&recording->capture,
+		     format("trace begins once %s is loaded", scope->awaited.at[0]));
 	if (child_load(subject, &scope->awaited))
 		return FAILED;
 	scope->may_load_more = false;
@@ -60,9 +56,10 @@ static int apply_images(struct recording *recording)
 
 		unit_warn_if_silent(unit, &cpu->image);
 		if (!(cpu->image.reg[TRCCONFIGR] & id_bits))
-			warn(recording,
-			     format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
-				    unit->cpu));
+			capture_warn(
+				&recording->capture,
+				format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
+				       unit->cpu));
 		if (change_image(&recording->change, unit, &cpu->image, false))
 			return FAILED;
 	}
@@ -105,8 +102,8 @@ static int pin_to_traced_cpus(struct recording *recording)
 	return subject_pin(&recording->subject, &cpus);
 }
 
-/* On the first CPU that can do it. Returns NULL if there is no clock to be had. */
-static const struct traced_cpu *take_moment(struct recording *recording, struct moment *moment)
+/* On the first CPU that can do it. Returns false if there is no clock to be had. */
+static bool take_moment(struct recording *recording, struct moment *moment)
 {
 	bool has_timestamps = false;
 
@@ -115,11 +112,12 @@ static const struct traced_cpu *take_moment(struct recording *recording, struct 
 			continue;
 		has_timestamps = true;
 		if (!measure_moment(cpu, &recording->change, moment))
-			return cpu;
+			return true;
 	}
 	if (has_timestamps)
-		warn(recording, format("the capture has no clock: %s", error_text()));
-	return NULL;
+		capture_warn(&recording->capture,
+			     format("the capture has no clock: %s", error_text()));
+	return false;
 }
 
 static void finish_clock(struct recording *recording, const struct moment *first)
@@ -127,7 +125,8 @@ static void finish_clock(struct recording *recording, const struct moment *first
 	struct moment last;
 
 	if (take_moment(recording, &last) && clock_between(first, &last, &recording->capture.clock))
-		warn(recording, format("the capture has no clock: %s", error_text()));
+		capture_warn(&recording->capture,
+			     format("the capture has no clock: %s", error_text()));
 }
 
 /* With --tid the thread may belong to a process other than the subject. */
@@ -170,11 +169,12 @@ static void finish_history(struct recording *recording)
 	sideband_settle(sideband);
 	problems = unreadable_programs();
 	list_for_each(problem, &problems)
-		warn(recording, *problem);
+		capture_warn(&recording->capture, *problem);
 	if (sideband->lost)
-		warn(recording,
-		     format("%llu records of threads, mappings and marks were lost, so some code may be missing",
-			    sideband->lost));
+		capture_warn(
+			&recording->capture,
+			format("%llu records of threads, mappings and marks were lost, so some code may be missing",
+			       sideband->lost));
 }
 
 static int trace_subject(struct recording *recording, const char *condition)
@@ -197,9 +197,10 @@ static int trace_subject(struct recording *recording, const char *condition)
 	if (subject->ending)
 		note("%s %s", subject->name, subject->ending);
 	if (ret || session_drain(session, &recording->folder))
-		return fail("%s; the capture is cut short, but what was written decodes",
-			    error_text());
+		return folder_fail(&recording->folder);
 
+	if (condition)
+		flight_read(&capture->freeze);
 	capture->ending = subject->ending;
 	finish_history(recording);
 	session_list_sources(session, capture);
@@ -209,8 +210,23 @@ static int trace_subject(struct recording *recording, const char *condition)
 	session_close(session);
 	if (has_clock)
 		finish_clock(recording, &first);
-	return capture_write(&recording->folder, capture) ?:
-		       report_contents(session, capture, &recording->folder);
+	return capture_write(&recording->folder, capture);
+}
+
+/* The capture is whole and the board is as it was, so a new Ctrl-C may end a long decode. */
+static int report_unless_interrupted(struct recording *recording)
+{
+	sigset_t interrupt;
+	int ret;
+
+	sigemptyset(&interrupt);
+	sigaddset(&interrupt, SIGINT);
+	/* Ignoring it for a moment discards the one that ended the run. */
+	signal(SIGINT, signal(SIGINT, SIG_IGN));
+	sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+	ret = report_contents(&recording->session, &recording->capture, &recording->folder);
+	sigprocmask(SIG_BLOCK, &interrupt, NULL);
+	return ret;
 }
 
 static int find_subject(const struct record_job *job, struct subject *subject)
@@ -258,6 +274,8 @@ int record(struct record_job *job)
 	change_undo(&recording.change, 0);
 	if (ret)
 		capture_abandon(&recording.folder);
+	else
+		ret = report_unless_interrupted(&recording);
 
 	/* A command that has begun is never killed for a fault of ours. */
 	if (subject->is_released && !subject->ending) {

@@ -43,6 +43,8 @@ int flight_arm(const char *condition, struct change *change);
 int flight_open(void);
 /* Returns whether they are, and if so fills in @freeze. */
 bool flight_is_frozen(int fd, struct freeze *freeze);
+/* Once the units have stopped, for a freeze that came after the wait was over. */
+void flight_read(struct freeze *freeze);
 
 /* watch.c: keeps up with the run until something ends it. */
 int watch(struct recording *recording);
