@@ -135,7 +135,7 @@ struct etmx_stats {
  * @atclk:		the trace bus clock, if it has one
  * @cpu:		the CPU that it traces
  * @online_work:	what has to wait until the CPU is online
- * @bring_up_error:	how that last went
+ * @bring_up_lock:	keeps that work and probe apart
  * @skip_power_up:	TRCPDCR must not be touched
  * @throttles_commit:	the CPU must be slowed down, or the trace overflows
  * @has_trfcr:		the CPU can prohibit trace
@@ -170,7 +170,7 @@ struct etmx_unit {
 	struct clk *atclk;
 	int cpu;
 	struct work_struct online_work;
-	int bring_up_error;
+	struct mutex bring_up_lock; /* see above */
 	bool skip_power_up;
 	bool throttles_commit;
 	bool has_trfcr;

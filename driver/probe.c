@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A unit's life: from its device to a source that the CoreSight core knows, and back. */
+#include <linux/cleanup.h>
 #include <linux/clk.h>
 #include <linux/module.h>
 #include <linux/pm_runtime.h>
@@ -69,6 +70,7 @@ static int bring_up(struct etmx_unit *unit)
 {
 	int ret;
 
+	guard(mutex)(&unit->bring_up_lock);
 	if (!unit->csdev) {
 		ret = pm_runtime_resume_and_get(unit->dev);
 		if (ret)
@@ -90,9 +92,7 @@ static int bring_up(struct etmx_unit *unit)
 
 static void bring_up_late(struct work_struct *work)
 {
-	struct etmx_unit *unit = container_of(work, struct etmx_unit, online_work);
-
-	unit->bring_up_error = bring_up(unit);
+	bring_up(container_of(work, struct etmx_unit, online_work));
 }
 
 static void unregister_unit(struct etmx_unit *unit)
@@ -144,6 +144,7 @@ int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk)
 		return PTR_ERR(unit->atclk);
 	unit->skip_power_up = device_property_read_bool(dev, "qcom,skip-power-up");
 	raw_spin_lock_init(&unit->perf.staged_lock);
+	mutex_init(&unit->bring_up_lock);
 	mutex_init(&unit->lock);
 	INIT_WORK(&unit->online_work, bring_up_late);
 	dev_set_drvdata(dev, unit);
@@ -152,10 +153,7 @@ int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk)
 	if (ret)
 		return dev_err_probe(dev, ret, "CPU%d already has an ETM\n", unit->cpu);
 
-	/* Through the work item, so that it cannot race with the CPU coming online. */
-	schedule_work(&unit->online_work);
-	flush_work(&unit->online_work);
-	ret = unit->bring_up_error;
+	ret = bring_up(unit);
 	if (ret) {
 		unregister_unit(unit);
 		return ret;
