@@ -60,7 +60,6 @@ install-selftests: $(GUEST_TESTS) $(WORKLOADS)
 # What the virtual board has, besides Debian's packages.
 guest-root: PREFIX := /usr
 guest-root: install install-selftests module $(O)/vboard-control
-	install -D -m 644 -t $(MODULE_DIR) $(O)/coresight-etmx.ko
 	$(CROSS_COMPILE)strip --strip-debug $(MODULE_DIR)/coresight-etmx.ko \
 		$(addprefix $(LIBEXEC)/,$(notdir $(GUEST_TESTS)))
 	install tools/vboard/guest/init $(DESTDIR)/init

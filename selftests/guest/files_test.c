@@ -306,22 +306,6 @@ CASE(live_shows_the_state_as_it_is_now)
 	EXPECT_STREQ("aaab", steps_in(end_trace()));
 }
 
-CASE(addresses_are_hidden_from_the_unprivileged)
-{
-	const char *seen;
-
-	put_all(0,
-		"addr_range=ffff8000dead0000 ffff8000deadbeec; addr_idx=2; addr_start=ffff8000deadf00c");
-	EXPECT_EQ(EINVAL, put(0, "addr_start", "ffff8000deadf00cz"));
-	for (int n = 0; n <= 2; n += 2) {
-		put_all(0, "addr_idx=%d", n);
-		seen = as_nobody("cd " ETM0 "; cat * regs/* live/* mgmt/* stats/* 2>&1").out;
-		EXPECT_LACKS(seen, "dead");
-		EXPECT_HAS(seen, "0x8000000");
-		EXPECT_HAS(seen, "Permission denied");
-	}
-}
-
 CASE(thread_ids_are_refused_in_another_pid_namespace)
 {
 	EXPECT_REFUSAL(1, "Invalid argument", "unshare -pf cat " ETM0 "/ctxid_pid");

@@ -6,10 +6,9 @@
 
 #include "lib/board-test.h"
 
-#define CPU	  1
-#define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
-#define FROZEN	  "/sys/kernel/coresight-etmx/frozen"
-#define FAULTS	  "./faults"
+#define CPU    1
+#define FROZEN "/sys/kernel/coresight-etmx/frozen"
+#define FAULTS "./faults"
 /* Where the static workload's file is mapped. */
 #define LOAD_ADDRESS 0x400000
 

@@ -7,13 +7,12 @@
 
 #include "board.h"
 
-#define CPU_DIR		"/sys/devices/system/cpu"
-#define SYSLOG_READ_ALL 3
-#define SYSLOG_CLEAR	5
+#define CPU_DIR		  "/sys/devices/system/cpu"
+#define SYSLOG_READ_CLEAR 4
 
 static struct baseline *current;
 
-static int write_path(const char *path, const char *value)
+int write_path(const char *path, const char *value)
 {
 	int fd __close_fd = open(path, O_WRONLY | O_CLOEXEC);
 	const char *line = format("%s\n", value);
@@ -217,7 +216,7 @@ static u64 total_violations(void)
 	return total;
 }
 
-static void tidy_board(void)
+void tidy_board(void)
 {
 	write_each(CPU_DIR "/cpu*/online", "1");
 	write_each(DEVICES "/*/enable_source", "0");
@@ -245,8 +244,20 @@ static void link_here(const char *dir)
 			fail_case("cannot link to %s: %m", *path);
 }
 
+const char *kernel_warnings(void)
+{
+	static char log[1 << 18];
+	int size = klogctl(SYSLOG_READ_CLEAR, log, sizeof(log) - 1);
+
+	log[size > 0 ? size : 0] = '\0';
+	if (strstr(log, "WARNING:") || strstr(log, "BUG:") || strstr(log, "Call trace:"))
+		return escape(log, "");
+	return "";
+}
+
 void board_prepare(struct baseline *baseline)
 {
+	const char *warnings;
 	char self[PATH_MAX];
 
 	if (!realpath("/proc/self/exe", self))
@@ -261,23 +272,26 @@ void board_prepare(struct baseline *baseline)
 	if (!is_loaded(OURS) || has_parameter("boot_enable") || has_parameter("pm_save_enable"))
 		load_driver(OURS);
 	baseline->violations = total_violations();
-	klogctl(SYSLOG_CLEAR, NULL, 0);
+
+	/* What a real board's kernel said earlier need have nothing to do with us. */
+	warnings = kernel_warnings();
+	if (*warnings && on_model())
+		fail_case("the kernel warned before this case began: %s", warnings);
 }
 
 const char *board_finish(struct baseline *baseline)
 {
-	static char log[1 << 18];
+	const char *warnings;
 
 	run("rm -rf %s /run/etmctl; exec killall -9 workload", baseline->scratch);
 	for (int cpu = 0; on_model() && cpu < cpu_count(); cpu++)
 		sh("exec vboard-set %d defaults", cpu);
 	tidy_board();
+	warnings = kernel_warnings();
 	if (baseline->excused)
 		return "";
-
-	klogctl(SYSLOG_READ_ALL, log, sizeof(log) - 1);
-	if (strstr(log, "WARNING:") || strstr(log, "BUG:") || strstr(log, "Call trace:"))
-		return escape(log, "");
+	if (*warnings)
+		return warnings;
 	if (total_violations() == baseline->violations)
 		return "";
 	return escape(sh("echo violations; for cpu in $(seq 0 %d); do vboard-violations $cpu; done",

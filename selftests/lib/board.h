@@ -5,10 +5,12 @@
 
 #include "shell.h"
 
-#define DEVICES	 "/sys/bus/coresight/devices"
-#define PMU	 "/sys/bus/event_source/devices/cs_etm"
-#define OURS	 "coresight-etmx"
-#define MAINLINE "coresight-etm4x"
+#define DEVICES	  "/sys/bus/coresight/devices"
+#define PMU	  "/sys/bus/event_source/devices/cs_etm"
+#define DEBUGFS	  "/sys/kernel/debug"
+#define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
+#define OURS	  "coresight-etmx"
+#define MAINLINE  "coresight-etm4x"
 
 /* What a case is judged against when it ends. */
 struct baseline {
@@ -22,6 +24,10 @@ struct baseline {
 void board_prepare(struct baseline *baseline);
 /* Returns the violations and kernel warnings since then; "" if none, or if excused. */
 const char *board_finish(struct baseline *baseline);
+/* Empties the kernel's log, and returns it if it holds a warning; or else "". */
+const char *kernel_warnings(void);
+/* Brings every CPU online, ends every run, and resets every unit. */
+void tidy_board(void);
 /* Afresh, even if it is loaded. @driver may be followed by parameters, or be NULL for none. */
 void load_driver(const char *driver);
 /* Reloads our driver on another of the model's cores. */
@@ -44,12 +50,13 @@ void power_down(int cpu, u64 times);
 /* "s2idle" or "deep", for a second. */
 void suspend(const char *how);
 
+/* Returns 0 or the errno. */
+int write_path(const char *path, const char *value);
 /* The path of a file of @cpu's unit, whatever the unit is called. */
 const char *unit_file(int cpu, const char *file);
 /* A file of @cpu's unit, or the name of the errno. */
 const char *get(int cpu, const char *file);
 u64 get_number(int cpu, const char *file);
-/* Returns 0 or the errno. */
 int put(int cpu, const char *file, const char *value);
 /* "file=value; file=value". All must succeed. */
 __printf(2, 3) void put_all(int cpu, const char *format, ...);

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a user other than root can do with our files. */
+#include "lib/board-test.h"
+
+#define KERNEL_ADDRESS "ffff8000dead"
+#define OUR_FILES                                                                      \
+	"$(find " PMU "/cpu0/ /sys/kernel/coresight-etmx /sys/module/coresight_etmx/ " \
+	"/sys/bus/*/drivers/" OURS " /sys/kernel/config/cs-syscfg/configurations/etmctl -type f)"
+
+/* Tries to write each file, and returns the names of those that opened. */
+static const char *writable_by_nobody(void)
+{
+	return as_nobody("for file in " OUR_FILES
+			 "; do true 2> /dev/null >> $file && echo $file || :; done")
+		.out;
+}
+
+static const char *read_by_nobody(void)
+{
+	return as_nobody("cat " OUR_FILES " 2>&1").out;
+}
+
+CASE(the_unprivileged_can_change_nothing)
+{
+	const char *before;
+
+	sh("etmctl start -C 0 --user --function fib@workload --nth 3");
+	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
+	before = format("%s %s", get(0, "last_error"), all_files(0));
+	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
+
+	EXPECT_STREQ("", writable_by_nobody());
+	read_by_nobody();
+	EXPECT_NE(0, as_nobody("etmctl stop --discard").status);
+	EXPECT_HAS(before, get(0, "last_error"));
+	EXPECT_HAS(before, all_files(0));
+}
+
+CASE(the_unprivileged_can_read_no_kernel_address)
+{
+	const char *probe = sh("awk '$3 == \"ksys_sync\" { print $1 }' /proc/kallsyms");
+
+	put_all(0, "addr_range=" KERNEL_ADDRESS "0000 " KERNEL_ADDRESS "beec");
+	put_all(0, "addr_idx=2; addr_start=" KERNEL_ADDRESS "f00c");
+	sh("etmctl start -C 0; echo kernel 0 %s > " FREEZE_ON "; sync", probe);
+	EXPECT_EQ(EINVAL, put(0, "addr_start", KERNEL_ADDRESS "f00cz"));
+	EXPECT_HAS(sh("cat /sys/kernel/coresight-etmx/frozen"), probe);
+
+	for (int n = 0; n <= 2; n += 2) {
+		const char *seen;
+
+		put_all(0, "addr_idx=%d", n);
+		seen = format("%s%s", read_by_nobody(),
+			      as_nobody("etmctl list; etmctl status").out);
+		EXPECT_LACKS(seen, "ffff8000");
+		EXPECT_LACKS(seen, "dead");
+		EXPECT_LACKS(seen, probe + strlen("ffff"));
+		EXPECT_HAS(seen, "0x8000000");
+		EXPECT_HAS(seen, "Permission denied");
+	}
+	sh("echo none > " FREEZE_ON);
+}
+
+CASE(captures_and_saved_state_are_private_whatever_the_umask)
+{
+	sh("umask 0; mkdir mine; etmctl record --range ksys_write -o capture -- echo hello\n"
+	   "etmctl start -C 0 --range ksys_write; taskset 1 echo hello; etmctl stop -o mine --save state");
+	EXPECT_HAS(sh("ls capture mine"), "symbols.txt");
+	EXPECT_STREQ(
+		"",
+		sh("find capture mine/* state /run/etmctl -maxdepth 0 -perm /077; find capture -perm /077"));
+}
+
+TEST_HARNESS_MAIN
