@@ -3,7 +3,7 @@
 #   make          etmctl, and the module if KDIR is an arm64 kernel with CoreSight
 #   make install  both; also `make install-dkms` and `make uninstall`
 #   make demo     trace a program on the virtual board
-#   make test     every test; also `make lint`, `make bench` and `make fuzz`
+#   make test     every test; also `make lint`, `make test-debug`, `make bench` and `make fuzz`
 
 O ?= build
 MODULE_O ?= $(O)/driver

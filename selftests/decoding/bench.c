@@ -2,7 +2,6 @@
 /* bench CAPTURES SILICON: each figure beside its baseline. Documentation/decoder.rst has the method. */
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #include "capture/capture.h"
 #include "lib/shell.h"
@@ -16,27 +15,19 @@ struct cost {
 	double megabytes;
 };
 
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (double)time.tv_sec + (double)time.tv_nsec / NS_PER_SECOND;
-}
-
 /* No shell is in between, so that only the command is timed. */
 static struct cost run_once(const char *command)
 {
 	struct strings words = split(command, " ");
 	struct rusage usage;
-	double began;
+	u64 began;
 	int status;
 	pid_t child;
 
 	list_append(&words, NULL);
 	unlink("output");
 	fflush(stdout);
-	began = now();
+	began = monotonic_time();
 	child = fork();
 	if (child == 0) {
 		if (freopen("output", "w", stdout) && freopen("errors", "w", stderr))
@@ -45,7 +36,8 @@ static struct cost run_once(const char *command)
 	}
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
 		fail_case("'%s' failed: %s", command, sh("tail -n 3 errors"));
-	return (struct cost){ now() - began, (double)usage.ru_maxrss * 1024 / 1e6 };
+	return (struct cost){ (double)(monotonic_time() - began) / NS_PER_SECOND,
+			      (double)usage.ru_maxrss * 1024 / 1e6 };
 }
 
 static struct cost cost_of(const char *command, const char *dir)

@@ -222,28 +222,46 @@ static int take_placement(struct reader *reader, char **rest, struct deed *deed)
 	return 0;
 }
 
+static int take_id(char **rest, u32 *id)
+{
+	u64 number;
+
+	if (take_word(rest, ~0U, &number))
+		return FAILED;
+	*id = number;
+	return 0;
+}
+
+static const char *name_in(const char *rest)
+{
+	return rest ? unescape(unquote(rest + strspn(rest, " \t"))) : "";
+}
+
 static int take_details(struct reader *reader, char *rest, struct deed *deed)
 {
-	u64 number = 0;
-
-	if (deed->kind == DEED_MAP)
+	switch (deed->kind) {
+	case DEED_MAP:
 		return take_placement(reader, &rest, deed);
-	if ((deed->kind == DEED_BIRTH || deed->kind == DEED_MARK) && take_word(&rest, ~0U, &number))
-		return FAILED;
-	*(deed->kind == DEED_BIRTH ? &deed->parent : &deed->cpu) = number;
-	if (deed->kind == DEED_MARK &&
-	    (take_signed(&rest, &deed->values[0]) || take_signed(&rest, &deed->values[1])))
-		return FAILED;
-	if (deed->kind == DEED_MARK || deed->kind == DEED_NAME)
-		deed->name = rest ? unescape(unquote(rest + strspn(rest, " \t"))) : "";
-	return 0;
+	case DEED_BIRTH:
+		return take_id(&rest, &deed->parent);
+	case DEED_MARK:
+		if (take_id(&rest, &deed->cpu) || take_signed(&rest, &deed->values[0]) ||
+		    take_signed(&rest, &deed->values[1]))
+			return FAILED;
+		deed->name = name_in(rest);
+		return 0;
+	case DEED_NAME:
+		deed->name = name_in(rest);
+		return 0;
+	default:
+		return 0;
+	}
 }
 
 static int take_history_line(struct reader *reader, const char *key, const char *value)
 {
 	char *rest = copy(value);
 	struct deed deed = {};
-	u64 pid, tid;
 
 	if (is(key, "image")) {
 		if (take_placement(reader, &rest, &deed))
@@ -257,11 +275,9 @@ static int take_history_line(struct reader *reader, const char *key, const char 
 		deed.kind++;
 	if (deed.kind == NR_DEED_KINDS)
 		return unknown_key(key);
-	if (take_word(&rest, ~0ULL, &deed.time) || take_word(&rest, ~0U, &pid) ||
-	    take_word(&rest, ~0U, &tid) || take_details(reader, rest, &deed))
+	if (take_word(&rest, ~0ULL, &deed.time) || take_id(&rest, &deed.pid) ||
+	    take_id(&rest, &deed.tid) || take_details(reader, rest, &deed))
 		return FAILED;
-	deed.pid = pid;
-	deed.tid = tid;
 	if (deed.kind != DEED_MAP || deed.program)
 		list_append(&reader->capture->history.deeds, deed);
 	return 0;

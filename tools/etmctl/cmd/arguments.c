@@ -146,12 +146,23 @@ static int take_option(const struct command *command, char ***argv, struct argum
 	return request_add(&arguments->request, word + 2, value);
 }
 
+static bool operands_fit(enum operands wanted, size_t count)
+{
+	switch (wanted) {
+	case NO_OPERAND:
+		return count == 0;
+	case ONE_OPERAND:
+		return count == 1;
+	case COMMAND_OPERANDS:
+		return count > 0;
+	default:
+		return true;
+	}
+}
+
 static int check_operands(const struct command *command, const struct strings *operands)
 {
-	if (command->operands == NO_OPERAND  ? !operands->count :
-	    command->operands == ONE_OPERAND ? operands->count == 1 :
-					       operands->count > 0 ||
-						       command->operands == ANY_OPERANDS)
+	if (operands_fit(command->operands, operands->count))
 		return 0;
 	return bad_usage("%s; usage: etmctl %s %s",
 			 operands->count ?

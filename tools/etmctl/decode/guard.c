@@ -55,6 +55,12 @@ static void add_miscounted(struct guard *guard)
 	guard->depth++;
 }
 
+/* To undo an atom it erases the addresses since, and loses its place if they lie deep. */
+static void bury_addresses(struct guard *guard)
+{
+	guard->atoms &= ~guard->addressed;
+}
+
 static void commit(struct guard *guard, u64 count)
 {
 	guard->depth -= min_t(u64, count, guard->depth);
@@ -78,9 +84,8 @@ static void follow_speculation(struct guard *guard, const ocsd_etmv4_i_pkt *pack
 		add_elements(guard, 1, false);
 	else if (is_miscounted(type))
 		add_miscounted(guard);
-	/* To undo an atom it erases the addresses since, and loses its place if much else came. */
 	else if (!is_speculation(type) && !is_plain_address(type))
-		guard->atoms &= ~guard->addressed;
+		bury_addresses(guard);
 	guard->addressed |= is_address(type);
 
 	if (packet->pkt_valid.bits.commit_elem_valid)
