@@ -20,7 +20,7 @@ static bool load_failing(int module, int nth, int *error)
 	return same(left, "0\n");
 }
 
-TEST_F_TIMEOUT(board, any_allocation_in_probe_may_fail, 10 * CASE_TIMEOUT)
+TEST_F_TIMEOUT(board, any_allocation_in_probe_may_fail, 4 * CASE_TIMEOUT)
 {
 	int module __close_fd = open(sh("/sbin/modinfo -n " OURS), O_RDONLY | O_CLOEXEC);
 	int nth = (int)number_after(getenv("FIRST_FAILURE") ?: "1", "");

@@ -40,7 +40,7 @@ static bool fault_is_kept(const char *mode)
 }
 
 /* `make bench` asks for fifty runs of each kind. */
-TEST_F_TIMEOUT(board, the_fault_is_kept_beside_a_busy_cpu, 10 * CASE_TIMEOUT)
+TEST_F_TIMEOUT(board, the_fault_is_kept_beside_a_busy_cpu, 4 * CASE_TIMEOUT)
 {
 	int runs = (int)number_after(getenv("FLIGHT_RUNS") ?: "4", ""), died = 0, caught = 0;
 

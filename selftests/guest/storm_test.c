@@ -183,7 +183,7 @@ static void list_unit_files(void)
 		"\n");
 }
 
-TEST_F_TIMEOUT(board, a_storm_of_users_leaves_the_board_working, 10 * CASE_TIMEOUT)
+TEST_F_TIMEOUT(board, a_storm_of_users_leaves_the_board_working, 4 * CASE_TIMEOUT)
 {
 	unsigned int seed = number_after(getenv("STORM_SEED") ?: "1", "");
 	unsigned int rounds = number_after(getenv("STORM_ROUNDS") ?: "20", "");

@@ -2,7 +2,7 @@
 /* The virtual board from outside: `run` itself, other people's software on it, and reboots. */
 #include "lib/host-test.h"
 
-#define RUN	 "$TOP/tools/vboard/run --timeout 250 "
+#define RUN	 "$TOP/tools/vboard/run --timeout 800 "
 #define IN_GUEST "/usr/libexec/etmctl"
 /* Mainline would lose its trace at a power-down. */
 #define STAY_AWAKE "echo 1 | tee /sys/devices/system/cpu/cpu*/cpuidle/state1/disable > /dev/null\n"

@@ -91,11 +91,11 @@ static void record_board_runs(const char *board, const char *vmid)
 				run->options, run->name);
 	sh("mkdir %s", board);
 	write_file(format("%s/script", board), script);
-	sh("$TOP/tools/vboard/run --board %s --timeout 280 --share %s -- sh -e /mnt/script", board,
+	sh("$TOP/tools/vboard/run --board %s --timeout 400 --share %s -- sh -e /mnt/script", board,
 	   board);
 }
 
-TEST_F_TIMEOUT(host, the_decoders_agree_on_each_feature_from_the_board, 2 * CASE_TIMEOUT)
+CASE(the_decoders_agree_on_each_feature_from_the_board)
 {
 	record_board_runs("a53", "--vmid");
 	/* There the VMID is always on, as the thread ID. */

@@ -15,7 +15,7 @@ CASE(the_template_makes_a_bare_board_trace_on_each_cpu)
 		"	etmctl record -C $cpu --user -o /mnt/cpu$cpu -- /usr/libexec/etmctl/workload fib 15 > /dev/null\n"
 		"done\n");
 	list = sh(
-		"$TOP/tools/vboard/run --timeout 250 --board bare --overlay $TOP/dts/template.dtso --share . -- sh -e /mnt/script");
+		"$TOP/tools/vboard/run --timeout 800 --board bare --overlay $TOP/dts/template.dtso --share . -- sh -e /mnt/script");
 
 	EXPECT_HAS(list, "tmc_etf0");
 	EXPECT_HAS(list, "tpiu0");

@@ -9,8 +9,8 @@
 #undef __printf
 #include <kselftest_harness.h>
 
-/* Generous: it catches a hang, and measures nothing. */
-#define CASE_TIMEOUT 300
+/* Generous even for the debug kernel: it catches a hang, and measures nothing. */
+#define CASE_TIMEOUT 900
 
 #define EXPECT_HAS(text, part)                                              \
 	do {                                                                \
