@@ -5,6 +5,9 @@
 /* The output of every resource in one cycle, a bit each. */
 struct signals {
 	uint16_t group[GROUP_COUNT];
+	/* Not outputs: which counters counted down, and whether any other state changed. */
+	uint8_t counted;
+	bool moved;
 };
 
 static uint16_t match_contexts(const struct etm *etm, enum resource_group group, uint32_t values,
@@ -91,6 +94,7 @@ static void step_single_shots(struct etm *etm, struct signals *signals)
 
 		if (hit && bit(etm->used[GROUP_SINGLE_SHOTS], n) &&
 		    (bit(control, 24) || !(*status & SSCSR_FIRED))) {
+			signals->moved |= !(*status & SSCSR_FIRED);
 			*status |= SSCSR_FIRED;
 			signals->group[GROUP_SINGLE_SHOTS] |= 1 << n;
 		}
@@ -141,7 +145,7 @@ static void show_counters(const struct etm *etm, struct signals *signals)
 			*high |= 1 << n;
 }
 
-static void step_counters(struct etm *etm, const struct signals *signals)
+static void step_counters(struct etm *etm, struct signals *signals)
 {
 	unsigned int used = bits(etm->used[GROUP_COUNTERS_SEQUENCER], 3, 0);
 
@@ -152,10 +156,13 @@ static void step_counters(struct etm *etm, const struct signals *signals)
 		if (!bit(used, n))
 			continue;
 		if (reload_requested(etm, signals, n) ||
-		    (count && !*value && reloads_itself(etm, n)))
+		    (count && !*value && reloads_itself(etm, n))) {
+			signals->moved |= *value != etm_reg(etm, CNTRLDVR + 4 * n);
 			*value = etm_reg(etm, CNTRLDVR + 4 * n);
-		else if (count && *value)
+		} else if (count && *value) {
+			signals->counted |= 1 << n;
 			--*value;
+		}
 	}
 }
 
@@ -182,12 +189,15 @@ static void step_sequencer(struct etm *etm, struct signals *signals)
 			passed |= 0x10 << state--;
 	}
 	signals->group[GROUP_COUNTERS_SEQUENCER] |= passed;
+	signals->moved |= etm->regs[SEQSTR / 4] != state;
 	etm->regs[SEQSTR / 4] = state;
 }
 
 static void step_triggers(struct etm *etm, struct signals *signals, struct etm_verdict *verdict)
 {
 	signals->group[GROUP_COUNTERS_SEQUENCER] = 0x10 << bits(etm_reg(etm, SEQSTR), 1, 0);
+	signals->counted = 0;
+	signals->moved = false;
 	step_single_shots(etm, signals);
 	show_counters(etm, signals);
 	step_sequencer(etm, signals);
@@ -228,15 +238,43 @@ static bool delayed(struct etm *etm, bool high)
 	return bit(flow->event_history, etm->options.delay);
 }
 
+/* Whether some comparator's output may change between @start and @end. */
+static bool has_edge(const struct etm *etm, uint64_t start, uint64_t end)
+{
+	for (unsigned int n = 0; etm->used_comparators >> (n & ~1); n++)
+		if (etm_reg64(etm, ACVR + 8 * n) - start < end - start)
+			return true;
+	return false;
+}
+
+/*
+ * With the same inputs, a cycle that only counted is repeated until a counter is at zero.
+ * Does up to @most such repeats at once, and returns how many.
+ */
+static uint64_t repeat_cycle(struct etm *etm, const struct signals *signals, uint64_t most)
+{
+	uint32_t *counters = &etm->regs[CNTVR / 4];
+
+	if (signals->moved)
+		return 0;
+	for (unsigned int n = 0; signals->counted >> n; n++)
+		if (bit(signals->counted, n) && counters[n] < most)
+			most = counters[n];
+	for (unsigned int n = 0; signals->counted >> n; n++)
+		if (bit(signals->counted, n))
+			counters[n] -= most;
+	return most;
+}
+
 /* Runs the instructions from @start up to @end. If one of them is wanted, all are traced. */
 struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t end)
 {
 	struct signals signals = block_signals(etm);
 	struct etm_verdict verdict = {};
 	bool passed = false, opened = false, both = false, late;
-	bool uniform = !etm->used_comparators && !etm->has_triggers;
+	bool is_uniform = !has_edge(etm, start, end);
 
-	for (uint64_t pc = start; pc < end; pc = uniform ? end : pc + 4) {
+	for (uint64_t pc = start; pc < end; pc += 4) {
 		bool filters, open;
 
 		match_addresses(etm, &signals, pc);
@@ -247,6 +285,8 @@ struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t e
 		passed |= filters;
 		opened |= open;
 		both |= filters && open;
+		if (is_uniform)
+			pc += 4 * repeat_cycle(etm, &signals, (end - pc) / 4 - 1);
 	}
 	late = delayed(etm, opened);
 	verdict.traced = etm->options.delay ? passed && late : both;
