@@ -7,13 +7,14 @@
 #include "emitter.h"
 #include "stages.h"
 
-#define NR_BUSY_RANGES 2048
+#define ZONE_SIZE 1024
+#define NR_ZONES  1024
 
-/* One that is known to have no WFI or WFE in it. */
-struct busy_range {
+/* Few have a WFI or WFE in them, so few ranges need be searched for one. */
+struct zone {
 	u64 start;
-	u64 end;
 	const struct space *space;
+	bool may_wait;
 };
 
 struct timer {
@@ -32,7 +33,7 @@ struct timer {
 	/* The next mark of this source's, in the history, and the time from which it is due. */
 	size_t mark;
 	u64 mark_due;
-	struct busy_range busy[NR_BUSY_RANGES];
+	struct zone zones[NR_ZONES];
 };
 
 /* A mark made on a CPU that was not traced goes with the first source. */
@@ -108,21 +109,39 @@ static int release(struct timer *timer, u64 end)
 	return ret;
 }
 
-static bool has_wait(struct timer *timer, const struct event *range)
+static bool code_has_wait(struct bytes code, u64 size)
 {
-	struct busy_range *busy = &timer->busy[range->start / INSTRUCTION_SIZE % NR_BUSY_RANGES];
-	const struct space *space = range->context.space;
-	struct bytes code;
-
-	if (busy->start == range->start && busy->end == range->end && busy->space == space)
-		return false;
-	code = space_code_at(space, range->start);
-	code.size = range->context.is_a64 ? min_t(u64, code.size, range->end - range->start) : 0;
-	for (size_t at = 0; at + INSTRUCTION_SIZE <= code.size; at += INSTRUCTION_SIZE)
+	for (size_t at = 0; at + INSTRUCTION_SIZE <= min_t(u64, code.size, size);
+	     at += INSTRUCTION_SIZE)
 		if (a64_is_wait(code.data + at))
 			return true;
-	*busy = (struct busy_range){ range->start, range->end, space };
 	return false;
+}
+
+static ATTRIBUTE(noinline) bool search_for_wait(struct zone *zone, const struct event *range)
+{
+	const struct space *space = range->context.space;
+	u64 start = range->start - range->start % ZONE_SIZE;
+
+	if (zone->start != start || zone->space != space) {
+		struct bytes code = space_code_at(space, start);
+
+		*zone = (struct zone){ start, space,
+				       code.size < ZONE_SIZE || code_has_wait(code, ZONE_SIZE) };
+	}
+	return range->context.is_a64 &&
+	       code_has_wait(space_code_at(space, range->start), range->end - range->start);
+}
+
+static bool has_wait(struct timer *timer, const struct event *range)
+{
+	struct zone *zone = &timer->zones[range->start / ZONE_SIZE % NR_ZONES];
+	bool is_inside = ((range->start ^ zone->start) | ((range->end - 1) ^ zone->start)) <
+			 ZONE_SIZE;
+
+	if (is_inside && zone->space == range->context.space && !zone->may_wait)
+		return false;
+	return search_for_wait(zone, range);
 }
 
 static void note_break(struct timer *timer)
@@ -132,17 +151,21 @@ static void note_break(struct timer *timer)
 	timer->has_break = true;
 }
 
+static ATTRIBUTE(noinline) int take_timestamp(struct timer *timer, const struct event *event)
+{
+	const struct clock *clock = &timer->capture->clock;
+	u64 time = clock->rate ? clock_time(clock, event->value) : event->value;
+	struct event stamp = *event;
+
+	return release(timer, time) ?: pass(timer, &stamp, time);
+}
+
 static int take(struct consumer *self, const struct event *event)
 {
 	struct timer *timer = (struct timer *)self;
-	const struct clock *clock = &timer->capture->clock;
 
-	if (event->type == EVENT_TIMESTAMP) {
-		u64 time = clock->rate ? clock_time(clock, event->value) : event->value;
-		struct event stamp = *event;
-
-		return release(timer, time) ?: pass(timer, &stamp, time);
-	}
+	if (event->type == EVENT_TIMESTAMP)
+		return take_timestamp(timer, event);
 
 	if (event->type == EVENT_GAP || event->type == EVENT_OVERFLOW ||
 	    event->type == EVENT_BAD_PACKET)

@@ -85,20 +85,22 @@ void put_hex(u64 number)
 
 void put_padded(u64 number, size_t width, char fill)
 {
-	char digits[2 * MAX_DECIMAL_DIGITS];
-	size_t count = 0;
+	char *first = put_room(MAX_DECIMAL_DIGITS), *at;
+	size_t count = 1;
 
-	memset(digits, fill, sizeof(digits));
-	do {
-		digits[MAX_DECIMAL_DIGITS - ++count] = '0' + number % 10;
-		number /= 10;
-	} while (number);
-
-	/* A copy of fixed size needs no call. */
-	count = max_t(size_t, count, width);
-	memcpy(put_room(MAX_DECIMAL_DIGITS), digits + MAX_DECIMAL_DIGITS - count,
-	       MAX_DECIMAL_DIGITS);
-	put_buffer.used += count;
+	for (u64 limit = 10; count < MAX_DECIMAL_DIGITS && number >= limit; limit *= 10)
+		count++;
+	/* A fill of fixed size needs no call. */
+	memset(first, fill, MAX_DECIMAL_DIGITS);
+	at = first + max_t(size_t, count, width);
+	put_buffer.used = at - put_buffer.data;
+	for (; number >= 100; number /= 100) {
+		*--at = '0' + number % 100 % 10;
+		*--at = '0' + number % 100 / 10;
+	}
+	*--at = '0' + number % 10;
+	if (number >= 10)
+		*--at = '0' + number / 10;
 }
 
 void put_format(const char *format, ...)

@@ -93,14 +93,6 @@ static struct stack *find_stack(struct stacks *stacks, const struct context *con
 	return stack;
 }
 
-static bool is_current(const struct stacks *stacks, const struct context *context)
-{
-	const struct stack *stack = stacks->current;
-
-	return stack && stack->context.source == context->source &&
-	       stack->context.thread == context->thread && stack->context.space == context->space;
-}
-
 static void switch_to(struct stacks *stacks, const struct context *context)
 {
 	struct stack *stack = find_stack(stacks, context);
@@ -114,25 +106,20 @@ static void switch_to(struct stacks *stacks, const struct context *context)
 /* For an event that shows its thread to be running. */
 static struct stack *running_stack(struct stacks *stacks, const struct context *context)
 {
-	if (!is_current(stacks, context))
+	if (!stacks_are_at(stacks, context))
 		switch_to(stacks, context);
 	stacks->current->context.level = context->level;
 	return stacks->current;
 }
 
-static void follow_range(struct stacks *stacks, struct stack *stack, const struct event *range)
+static void follow_range(struct stacks *stacks, const struct event *range)
 {
+	struct stack *stack = running_stack(stacks, &range->context);
 	struct site site = site_at(&stacks->output->functions, range->context.space, range->start);
-	const struct frame *top = stack_top(stack);
-	const struct trail *trail = &stack->trail;
 
-	/* Most ranges just go on in the same function. */
-	if (!top || top->running != site.function || trail->is_broken ||
-	    !(trail->ending == JUMPS ||
-	      (trail->ending == FALLS_THROUGH && trail->end == range->start)))
+	if (!stack_goes_on(stack, site.function, range))
 		branch_follow(&(struct arrival){ stacks, stack, &site, range->time });
-	stack_advance(stack, range->time);
-	stack->trail = (struct trail){ range->end, range->ending };
+	stack_pass_range(stack, range);
 }
 
 static struct stack *follow_other(struct stacks *stacks, const struct event *event)
@@ -143,7 +130,8 @@ static struct stack *follow_other(struct stacks *stacks, const struct event *eve
 	if (event->type == EVENT_EXCEPTION || event->type == EVENT_NO_CODE)
 		stack = running_stack(stacks, context);
 	else
-		stack = is_current(stacks, context) ? stacks->current : find_stack(stacks, context);
+		stack = stacks_are_at(stacks, context) ? stacks->current :
+							 find_stack(stacks, context);
 
 	if (event->type == EVENT_EXCEPTION)
 		exception_take(&(struct arrival){ stacks, stack, .time = event->time }, event);
@@ -155,11 +143,11 @@ static struct stack *follow_other(struct stacks *stacks, const struct event *eve
 	return stack;
 }
 
-struct stack *stacks_follow(struct stacks *stacks, const struct event *event)
+struct stack *stacks_follow_change(struct stacks *stacks, const struct event *event)
 {
 	if (event->type != EVENT_RANGE)
 		return follow_other(stacks, event);
-	follow_range(stacks, running_stack(stacks, &event->context), event);
+	follow_range(stacks, event);
 	return stacks->current;
 }
 

@@ -84,8 +84,8 @@ struct stacks {
 	bool was_too_deep;
 };
 
-/* Give it every event. Returns the stack that the event belongs to. */
-struct stack *stacks_follow(struct stacks *stacks, const struct event *event);
+/* For stacks_follow(). */
+struct stack *stacks_follow_change(struct stacks *stacks, const struct event *event);
 /* Takes the branch that led to an exception, as if the instruction there had begun. */
 struct stack *stacks_reach(struct stacks *stacks, const struct event *exception);
 /* Leaves every frame. */
@@ -106,6 +106,47 @@ static inline bool frame_is_interruption(const struct frame *frame)
 static inline u32 thread_of(const struct context *context)
 {
 	return context->has_thread ? context->thread : 0;
+}
+
+static inline bool stacks_are_at(const struct stacks *stacks, const struct context *context)
+{
+	const struct stack *stack = stacks->current;
+
+	return stack && stack->context.source == context->source &&
+	       stack->context.thread == context->thread && stack->context.space == context->space;
+}
+
+/* Whether @range, in @function, leaves the frames alone. No &&: nothing could predict it. */
+static inline bool stack_goes_on(const struct stack *stack, const struct function *function,
+				 const struct event *range)
+{
+	const struct trail *trail = &stack->trail;
+	bool follows = (trail->ending == FALLS_THROUGH) & (trail->end == range->start);
+
+	return (follows | (trail->ending == JUMPS)) & !trail->is_broken &
+	       (stack->depth && stack_top(stack)->running == function);
+}
+
+static inline void stack_pass_range(struct stack *stack, const struct event *range)
+{
+	stack->time = max_t(u64, stack->time, range->time);
+	stack->trail = (struct trail){ range->end, range->ending };
+}
+
+/* Give it every event. Returns the stack that the event belongs to. */
+static inline struct stack *stacks_follow(struct stacks *stacks, const struct event *event)
+{
+	const struct extent *latest = &stacks->output->functions.latest;
+	struct stack *stack = stacks->current;
+
+	/* Most events are ranges that just go on in the same function. */
+	if (event->type != EVENT_RANGE || !stacks_are_at(stacks, &event->context) ||
+	    !extent_has(latest, event->context.space, event->start) ||
+	    !stack_goes_on(stack, latest->function, event))
+		return stacks_follow_change(stacks, event);
+	stack->context.level = event->context.level;
+	stack_pass_range(stack, event);
+	return stack;
 }
 
 #endif
