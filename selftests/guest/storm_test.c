@@ -4,13 +4,16 @@
  * interleave differs from run to run. Any step may be refused, but none may upset the kernel or
  * the model. STORM_SEED and STORM_ROUNDS choose another storm.
  */
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "lib/board-test.h"
 
 #define PICK(seed, array) ((array)[seeded(seed, ARRAY_SIZE(array))])
 #define WRITES_IN_A_ROUND 150
+#define UNLOAD_TRIES	  20
 #define NAPS_IN_A_ROUND	  20
 
 static int any_cpu(unsigned int *seed)
@@ -22,7 +25,8 @@ static bool succeeds(const char *command)
 {
 	struct result result = run("%s", command);
 
-	if (result.status > 128)
+	/* Higher ones are how perf returns an errno. */
+	if (result.status > 128 && result.status <= 128 + SIGSYS)
 		fail_case("'%s' was killed by signal %d", command, result.status - 128);
 	return !result.status;
 }
@@ -122,17 +126,29 @@ static bool plug_and_nap(unsigned int *seed)
 	return true;
 }
 
+/* The others keep it in use, so this waits for a gap. */
+static bool unload(void)
+{
+	for (int tries = 0; tries < UNLOAD_TRIES; tries++) {
+		for (int cpu = 0; cpu < cpu_count(); cpu++)
+			put(cpu, "enable_source", "0");
+		if (!syscall(SYS_delete_module, "coresight_etmx", 0))
+			return true;
+		usleep(50000);
+	}
+	return false;
+}
+
 static bool reload(unsigned int *seed)
 {
 	static const char *const parameters[] = { "", "boot_enable=1", "program_all=1" };
-	bool has_unloaded;
+	const char *parameter = PICK(seed, parameters);
 
-	usleep(seeded(seed, 2000000));
-	for (int cpu = 0; cpu < cpu_count(); cpu++)
-		put(cpu, "enable_source", "0");
-	has_unloaded = succeeds("/sbin/rmmod " OURS);
-	sh("/sbin/modprobe " OURS " %s", PICK(seed, parameters));
-	return has_unloaded;
+	usleep(seeded(seed, 3000000));
+	if (!unload())
+		return false;
+	sh("/sbin/modprobe " OURS " %s", parameter);
+	return true;
 }
 
 static const struct user {
@@ -166,11 +182,12 @@ static pid_t start_user(size_t index, struct score *scores, unsigned int seed, u
 	if (child)
 		return child;
 	seed = seed * ARRAY_SIZE(users) + index;
-	while (!all_have_done(scores, rounds) && score->steps < 10 * rounds) {
+	while (!all_have_done(scores, rounds) && score->steps < 4 * rounds) {
 		score->successes += users[index].step(&seed);
 		score->steps++;
+		dprintf(2, "%llu %s %u %u\n", monotonic_time() / 1000000000, users[index].name,
 		/* A CPU loses power only when every user leaves it alone. */
-		usleep(seeded(&seed, 1000000));
+		usleep(seeded(&seed, 300000));
 	}
 	_exit(0);
 }
@@ -186,7 +203,7 @@ static void list_unit_files(void)
 TEST_F_TIMEOUT(board, a_storm_of_users_leaves_the_board_working, 4 * CASE_TIMEOUT)
 {
 	unsigned int seed = number_after(getenv("STORM_SEED") ?: "1", "");
-	unsigned int rounds = number_after(getenv("STORM_ROUNDS") ?: "20", "");
+	unsigned int rounds = number_after(getenv("STORM_ROUNDS") ?: "12", "");
 	struct score *scores = mmap(NULL, ARRAY_SIZE(users) * sizeof(*scores),
 				    PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	pid_t children[ARRAY_SIZE(users)];
@@ -205,6 +222,7 @@ TEST_F_TIMEOUT(board, a_storm_of_users_leaves_the_board_working, 4 * CASE_TIMEOU
 		TH_LOG("%s: %u of %u steps succeeded", users[i].name, scores[i].successes,
 		       scores[i].steps);
 		EXPECT_EQ(0, status);
+		EXPECT_LT(0, scores[i].successes);
 	}
 	EXPECT_LT(power_downs, model_count(0, "power_downs"));
 

@@ -5,6 +5,9 @@
 
 #define DEBUG_DIR	"/usr/lib/debug/.build-id"
 #define PLT_HEADER_SIZE 32
+/* Branch protection makes a stub longer. */
+#define STUB_SIZE	    16
+#define PROTECTED_STUB_SIZE 24
 
 static void end_elf(Elf **elf)
 {
@@ -119,9 +122,8 @@ static void add_stubs(struct code *code, Elf *elf)
 	    relocations->d_size < sizeof(entry) || stubs.sh_size <= PLT_HEADER_SIZE)
 		return;
 
-	/* Branch protection makes them longer. */
-	size = (stubs.sh_size - PLT_HEADER_SIZE) / (relocations->d_size / sizeof(entry)) < 24 ? 16 :
-												24;
+	size = (stubs.sh_size - PLT_HEADER_SIZE) / (relocations->d_size / sizeof(entry));
+	size = size < PROTECTED_STUB_SIZE ? STUB_SIZE : PROTECTED_STUB_SIZE;
 	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
 		const char *name = NULL;
 		GElf_Sym target;

@@ -140,7 +140,9 @@ int trbe_start(struct traced_cpu *cpu, const struct sink_choice *choice)
 
 		if (fd < 0 && errno == ESRCH)
 			continue;
-		if (fd < 0 ? cannot_open() : add_event(trbe, fd, size))
+		if (fd < 0)
+			return cannot_open();
+		if (add_event(trbe, fd, size))
 			return FAILED;
 	}
 	if (!trbe->events.count)
