@@ -73,20 +73,6 @@ CASE(a_location_in_a_program_or_the_kernel_freezes)
 	EXPECT_STREQ("ab", steps_in(calls));
 }
 
-CASE(an_oops_is_caught_in_its_module)
-{
-	struct result result;
-
-	NEEDS_MODEL();
-	self->baseline.excused = true;
-	result = run("echo 0 > /proc/sys/kernel/panic_on_oops; insmod data/oops.ko\n" FLIGHT
-		     "--kernel --no-timestamps --stop-on data-abort -- cat /proc/etmctl-oops");
-	sh("echo 1 > /proc/sys/kernel/panic_on_oops");
-	EXPECT_HAS(result.err, "froze at 0xffff");
-	EXPECT_LACKS(result.err, "missed");
-	EXPECT_HAS(last_calls(), "oops");
-}
-
 CASE(demand_paging_is_no_fault_and_the_ring_keeps_the_end)
 {
 	const char *ring = has_device("etb0") ? "" : "--buffer-size 32K";

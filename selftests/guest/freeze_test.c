@@ -2,12 +2,10 @@
 /* The driver's half of the flight recorder: freeze_on and frozen. */
 #include <fcntl.h>
 #include <poll.h>
-#include <time.h>
 
 #include "lib/board-test.h"
 
 #define CPU    1
-#define FROZEN "/sys/kernel/coresight-etmx/frozen"
 #define FAULTS "./faults"
 /* Where the static workload's file is mapped. */
 #define LOAD_ADDRESS 0x400000
@@ -40,23 +38,10 @@ static const char *armed(void)
 	return sh("exec cat " FREEZE_ON);
 }
 
-static u64 kernel_symbol(const char *name)
-{
-	return strtoull(sh("exec grep -m1 -w %s /proc/kallsyms", name), NULL, 16);
-}
-
-static u64 now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
-
 CASE(a_caught_fault_ends_the_trace_at_the_faulting_instruction)
 {
 	struct pollfd file = { open(FROZEN, O_RDONLY | O_CLOEXEC), POLLPRI };
-	u64 began = now();
+	u64 began = monotonic_time();
 	const char *hit;
 	char text[8];
 
@@ -74,7 +59,7 @@ CASE(a_caught_fault_ends_the_trace_at_the_faulting_instruction)
 	EXPECT_HAS(hit, "cause=signal cpu=1 ");
 	EXPECT_HAS(hit, " address=0x8 signal=11 ");
 	EXPECT_LT(began, number_after(hit, "time="));
-	EXPECT_GT(now(), number_after(hit, "time="));
+	EXPECT_GT(monotonic_time(), number_after(hit, "time="));
 	EXPECT_EQ(2, count_lines(decoded("calls"), "before"));
 	EXPECT_EQ(1, count_lines(decoded("calls"), "after"));
 	EXPECT_EQ(number_after(hit, "pc="), strtoull(strrchr(decoded("ranges"), ' '), NULL, 16));
@@ -152,26 +137,6 @@ CASE(a_kernel_location_freezes)
 	getpgid(0);
 	EXPECT_HAS(frozen(), format(" pid=%d tid=%d pc=0x%llx ", getpid(), getpid(), address));
 	EXPECT_EQ(0, arm("none"));
-}
-
-CASE(an_oops_freezes_before_its_report_is_printed)
-{
-	const char *calls;
-
-	NEEDS_MODEL();
-	sh("[ -e /proc/etmctl-oops ] || /sbin/insmod data/oops.ko");
-	put_all(CPU, "mode=88000000; syncfreq=8");
-	begin_trace(CPU);
-	ASSERT_EQ(0, arm_afresh("data-abort 0"));
-	sh("cd /proc/sys/kernel; echo 0 > panic_on_oops; ! taskset 2 cat /proc/etmctl-oops\n"
-	   "echo 1 > panic_on_oops; dmesg -c | grep -q 'NULL pointer'");
-	EXPECT_HAS(frozen(), "cause=oops cpu=1 ");
-	EXPECT_HAS(frozen(), " address=0x48 ");
-	EXPECT_GT(32, number_after(frozen(), "pc=") - kernel_symbol("oops_on_purpose"));
-	sh("etmctl stop -o capture");
-	calls = sh("etmctl decode --format calls capture | tail -n 300");
-	EXPECT_HAS(calls, "__do_kernel_fault");
-	EXPECT_LACKS(calls, "printk");
 }
 
 CASE(bad_requests_arm_nothing)

@@ -38,13 +38,13 @@ CASE(the_unprivileged_can_change_nothing)
 
 CASE(the_unprivileged_can_read_no_kernel_address)
 {
-	const char *probe = sh("awk '$3 == \"ksys_sync\" { print $1 }' /proc/kallsyms");
+	const char *probe = format("%llx", kernel_symbol("ksys_sync"));
 
 	put_all(0, "addr_range=" KERNEL_ADDRESS "0000 " KERNEL_ADDRESS "beec");
 	put_all(0, "addr_idx=2; addr_start=" KERNEL_ADDRESS "f00c");
 	sh("etmctl start -C 0; echo kernel 0 %s > " FREEZE_ON "; sync", probe);
 	EXPECT_EQ(EINVAL, put(0, "addr_start", KERNEL_ADDRESS "f00cz"));
-	EXPECT_HAS(sh("cat /sys/kernel/coresight-etmx/frozen"), probe);
+	EXPECT_HAS(sh("cat " FROZEN), probe);
 
 	for (int n = 0; n <= 2; n += 2) {
 		const char *seen;

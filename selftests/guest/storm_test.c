@@ -185,7 +185,6 @@ static pid_t start_user(size_t index, struct score *scores, unsigned int seed, u
 	while (!all_have_done(scores, rounds) && score->steps < 4 * rounds) {
 		score->successes += users[index].step(&seed);
 		score->steps++;
-		dprintf(2, "%llu %s %u %u\n", monotonic_time() / 1000000000, users[index].name,
 		/* A CPU loses power only when every user leaves it alone. */
 		usleep(seeded(&seed, 300000));
 	}

@@ -9,6 +9,7 @@
 #define PMU	  "/sys/bus/event_source/devices/cs_etm"
 #define DEBUGFS	  "/sys/kernel/debug"
 #define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
+#define FROZEN	  "/sys/kernel/coresight-etmx/frozen"
 #define OURS	  "coresight-etmx"
 #define MAINLINE  "coresight-etm4x"
 
@@ -66,6 +67,7 @@ const char *all_files(int cpu);
 u64 model_count(int cpu, const char *counter);
 u64 model_register(int cpu, const char *name);
 
+u64 kernel_symbol(const char *name);
 /* In the static workload, which is at ./workload. */
 u64 address_of(const char *function);
 u64 end_of(const char *function);

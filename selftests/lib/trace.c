@@ -27,6 +27,11 @@ static const Elf64_Sym *find_symbol(const char *function)
 	fail_case("the workload has no %s", function);
 }
 
+u64 kernel_symbol(const char *name)
+{
+	return strtoull(sh("exec grep -m1 -w %s /proc/kallsyms", name), NULL, 16);
+}
+
 u64 address_of(const char *function)
 {
 	return find_symbol(function)->st_value;
