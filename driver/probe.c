@@ -12,6 +12,18 @@ static int boot_enable;
 module_param(boot_enable, int, 0444);
 MODULE_PARM_DESC(boot_enable, "Start tracing at load, if a sink is already activated");
 
+/*
+ * The core removes enable_source too late: after it has freed what that file uses, or else while it
+ * holds the mutex that the file's users wait for. Removing it first waits for them.
+ */
+static void unregister_source(struct coresight_device *csdev)
+{
+	static const struct attribute enable_source = { .name = "enable_source" };
+
+	sysfs_remove_file(&csdev->dev.kobj, &enable_source);
+	coresight_unregister(csdev);
+}
+
 static int register_source(struct etmx_unit *unit)
 {
 	struct coresight_desc desc = {
@@ -60,7 +72,7 @@ static int register_source(struct etmx_unit *unit)
 detach_configs:
 	cscfg_unregister_csdev(csdev);
 unregister:
-	etmx_unregister_source(csdev);
+	unregister_source(csdev);
 	WRITE_ONCE(unit->csdev, NULL);
 	return ret;
 }
@@ -102,7 +114,7 @@ static void unregister_unit(struct etmx_unit *unit)
 	if (unit->csdev) {
 		etm_perf_symlink(unit->csdev, false);
 		cscfg_unregister_csdev(unit->csdev);
-		etmx_unregister_source(unit->csdev);
+		unregister_source(unit->csdev);
 		coresight_trace_id_put_cpu_id(unit->cpu);
 	}
 }

@@ -43,7 +43,6 @@ int etm_perf_symlink(struct coresight_device *csdev, bool link);
 
 /* source.c */
 struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc);
-void etmx_unregister_source(struct coresight_device *csdev);
 int etmx_enable_source(struct coresight_device *csdev);
 
 #endif

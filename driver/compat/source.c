@@ -200,18 +200,6 @@ struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct cor
 	return coresight_register(desc);
 }
 
-/*
- * The core removes a device's files, and so waits for their users, while it holds the mutex that
- * users of enable_source wait for. Taking that file away first avoids the deadlock.
- */
-void etmx_unregister_source(struct coresight_device *csdev)
-{
-	static const struct attribute enable_source = { .name = "enable_source" };
-
-	sysfs_remove_file(&csdev->dev.kobj, &enable_source);
-	coresight_unregister(csdev);
-}
-
 int etmx_enable_source(struct coresight_device *csdev)
 {
 	guard(cpus_read_lock)();
@@ -222,11 +210,6 @@ struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct cor
 {
 	desc->ops = &plain_ops;
 	return coresight_register(desc);
-}
-
-void etmx_unregister_source(struct coresight_device *csdev)
-{
-	coresight_unregister(csdev);
 }
 
 int etmx_enable_source(struct coresight_device *csdev)

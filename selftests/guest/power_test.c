@@ -223,7 +223,8 @@ CASE(boot_enable_starts_tracing_at_load)
 	activate_a_sink();
 	load_driver(OURS " boot_enable=1");
 	EXPECT_STREQ("1", get(0, "enable_source"));
-	sh("etmctl stop -o capture");
+	/* The ring keeps only the CPU that was busy last. */
+	sh("taskset 1 etmctl stop -o capture");
 	EXPECT_LT(0, number_after(decoded("summary"), "): "));
 }
 
