@@ -24,7 +24,7 @@ CASE(the_unprivileged_can_change_nothing)
 {
 	const char *before;
 
-	sh("etmctl start -C 0 --user --function fib@workload --nth 3");
+	sh("etmctl set --user --function target@workload --nth 3; etmctl start -C 0");
 	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
 	before = format("%s %s", get(0, "last_error"), all_files(0));
 	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
@@ -64,7 +64,7 @@ CASE(the_unprivileged_can_read_no_kernel_address)
 CASE(captures_and_saved_state_are_private_whatever_the_umask)
 {
 	sh("umask 0; mkdir mine; etmctl record --range ksys_write -o capture -- echo hello\n"
-	   "etmctl start -C 0 --range ksys_write; taskset 1 echo hello; etmctl stop -o mine --save state");
+	   "etmctl set --range ksys_write; etmctl start -C 0; taskset 1 echo hello; etmctl stop -o mine --save state");
 	EXPECT_HAS(sh("ls capture mine"), "symbols.txt");
 	EXPECT_STREQ(
 		"",

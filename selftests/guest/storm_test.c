@@ -86,7 +86,7 @@ static bool run_etmctl(unsigned int *seed)
 {
 	static const char *const commands[] = {
 		"set --preset timing",
-		"set --user --function fib@workload --nth 3",
+		"set --user --function target@workload --nth 3",
 		"start",
 		"stop --discard",
 		"stop -o capture",
