@@ -12,12 +12,14 @@ CASE(lockdep_is_still_watching)
 }
 
 /*
- * Asked for a path while a source's module is unloading, the CoreSight core drops the nodes that it
- * had gathered, whichever the driver. If a run's path leaked, its head would still show here.
+ * The CoreSight core drops the nodes that it has gathered for a path if the source's module is
+ * unloading; were a run's path to leak, its head would still show. It also never frees the names
+ * of links and sinks, whose modules one case unloads.
  */
 static bool is_the_cores_own(const char *leak)
 {
-	return strstr(leak, " _coresight_build_path+");
+	return strstr(leak, " _coresight_build_path+") ||
+	       strstr(leak, " coresight_alloc_device_name+");
 }
 
 static const char *leaks_in(const char *report)
