@@ -32,26 +32,42 @@ static bool fault_is_kept(const char *mode)
 	struct result result = run(FLIGHT "--user --stop-on data-abort -- ./crash %s\n"
 					  "etmctl decode --format events --id 0x10 capture",
 				   mode);
+	bool is_kept;
 
 	if (!number_after(result.err, "CPU 1 (trace ID 0x12): "))
 		fail_case("the other CPU was not traced: %s", result.err);
-	return strstr(result.out, format("exception %d 0x%llx\n", DATA_FAULT,
-					 number_after(result.err, "froze at ")));
+	is_kept = strstr(result.out, format("exception %d 0x%llx\n", DATA_FAULT,
+					    number_after(result.err, "froze at ")));
+	if (is_kept == !!strstr(result.err, "missed"))
+		fail_case("record was wrong about a miss: %s", result.err);
+	return is_kept;
 }
 
-/* `make bench` asks for fifty runs of each kind. */
+static bool fault_is_ever_kept(const char *mode)
+{
+	for (int i = 0; i < 8; i++)
+		if (fault_is_kept(mode))
+			return true;
+	return false;
+}
+
+/* It is a race, which a loaded host or the debug kernel can lose. So `make bench` has the rate. */
 TEST_F_TIMEOUT(board, the_fault_is_kept_beside_a_busy_cpu, 4 * CASE_TIMEOUT)
 {
-	int runs = (int)number_after(getenv("FLIGHT_RUNS") ?: "4", ""), died = 0, caught = 0;
+	int runs = (int)number_after(getenv("FLIGHT_RUNS") ?: "0", ""), died = 0, caught = 0;
 
 	NEEDS_DEVICE("etb0");
+	EXPECT_TRUE(fault_is_ever_kept("busy"));
+	EXPECT_TRUE(fault_is_ever_kept("busy catch"));
+	if (!runs)
+		return;
+
 	for (int i = 0; i < runs; i++) {
 		died += fault_is_kept("busy");
 		caught += fault_is_kept("busy catch");
 	}
 	TH_LOG("of %d runs each: %d kept when it dies, %d when it runs on", runs, died, caught);
-	/* One miss in twenty, rounded up. */
-	EXPECT_LE(2 * runs - (2 * runs + 19) / 20, died + caught);
+	EXPECT_LE(95 * 2 * runs, 100 * (died + caught));
 }
 
 CASE(a_location_in_a_program_or_the_kernel_freezes)
