@@ -30,8 +30,8 @@ CASE(an_oops_freezes_before_its_report_is_printed)
 	EXPECT_HAS(hit, " address=0x48 ");
 	EXPECT_GT(32, number_after(hit, "pc=") - kernel_symbol("oops_on_purpose"));
 	sh("etmctl stop -o capture; echo none > " FREEZE_ON);
-	calls = sh("etmctl decode --format calls capture | tail -n 300");
-	EXPECT_HAS(calls, "__do_kernel_fault");
+	calls = sh("etmctl decode --format calls capture | sed -n '/ oops_on_purpose$/,$p'");
+	EXPECT_HAS(calls, "do_mem_abort");
 	EXPECT_LACKS(calls, "printk");
 }
 
