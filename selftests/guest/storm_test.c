@@ -25,8 +25,8 @@ static bool succeeds(const char *command)
 {
 	struct result result = run("%s", command);
 
-	/* Higher ones are how perf returns an errno. */
-	if (result.status > 128 && result.status <= 128 + SIGSYS)
+	/* perf exits with 129 for an event that is gone, and higher still for an errno. */
+	if (result.status > 128 + SIGHUP && result.status <= 128 + SIGSYS)
 		fail_case("'%s' was killed by signal %d", command, result.status - 128);
 	return !result.status;
 }
