@@ -144,7 +144,7 @@ static bool reload(unsigned int *seed)
 	static const char *const parameters[] = { "", "boot_enable=1", "program_all=1" };
 	const char *parameter = PICK(seed, parameters);
 
-	usleep(seeded(seed, 3000000));
+	usleep(seeded(seed, 8000000));
 	if (!unload())
 		return false;
 	sh("/sbin/modprobe " OURS " %s", parameter);
