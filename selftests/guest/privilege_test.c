@@ -7,33 +7,29 @@
 	"$(find " PMU "/cpu0/ /sys/kernel/coresight-etmx /sys/module/coresight_etmx/ " \
 	"/sys/bus/*/drivers/" OURS " /sys/kernel/config/cs-syscfg/configurations/etmctl -type f)"
 
-/* Tries to write each file, and returns the names of those that opened. */
-static const char *writable_by_nobody(void)
-{
-	return as_nobody("for file in " OUR_FILES
-			 "; do true 2> /dev/null >> $file && echo $file || :; done")
-		.out;
-}
+#define LIST_WRITABLE \
+	"for file in " OUR_FILES "; do true 2> /dev/null >> $file && echo $file || :; done"
 
 static const char *read_by_nobody(void)
 {
-	return as_nobody("cat " OUR_FILES " 2>&1").out;
+	return as_nobody("cat " OUR_FILES " 2>&1 | tr -d '\\0'").out;
 }
 
 CASE(the_unprivileged_can_change_nothing)
 {
-	const char *before;
+	const char *files, *last_error;
 
 	sh("etmctl set --user --function target@workload --nth 3; etmctl start -C 0");
+	files = all_files(0);
 	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
-	before = format("%s %s", get(0, "last_error"), all_files(0));
-	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
+	last_error = get(0, "last_error");
 
-	EXPECT_STREQ("", writable_by_nobody());
+	EXPECT_HAS(sh(LIST_WRITABLE), "/freeze_on");
+	EXPECT_STREQ("", as_nobody(LIST_WRITABLE).out);
 	read_by_nobody();
 	EXPECT_NE(0, as_nobody("etmctl stop --discard").status);
-	EXPECT_HAS(before, get(0, "last_error"));
-	EXPECT_HAS(before, all_files(0));
+	EXPECT_STREQ(last_error, get(0, "last_error"));
+	EXPECT_STREQ(files, all_files(0));
 }
 
 CASE(the_unprivileged_can_read_no_kernel_address)
