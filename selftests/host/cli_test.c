@@ -169,6 +169,9 @@ CASE(a_damaged_state_file_is_refused_before_anything_else)
 		       "sed 's/version = 1/version = 2/' %s > s; etmctl restore s", sample);
 	EXPECT_REFUSAL(1, "there is no register called 'trcoops'",
 		       "sed 's/trcvictlr/trcoops/' %s > s; etmctl restore s", sample);
+	write_file("s",
+		   "[etmctl state]\nversion=1\n[sink a]\nactivated=0\n[SINK a]\nactivated=1\n");
+	EXPECT_REFUSAL(1, "s:6: sink a appears twice", "etmctl restore s");
 	EXPECT_REFUSAL(1, "not a file that 'etmctl save' wrote", "echo user > s; etmctl restore s");
 }
 

@@ -7,7 +7,6 @@
 
 #define LIVE_PREFIX "live_"
 
-/* Undoes escape(). */
 static void write_cpu(FILE *file, const struct cpu_state *cpu)
 {
 	fprintf(file, "\n[cpu %u]\n", cpu->cpu);
@@ -141,6 +140,15 @@ static int begin_cpu(struct state *state, const char *number)
 	return 0;
 }
 
+static int begin_sink(struct state *state, const char *name)
+{
+	list_for_each(earlier, &state->sinks)
+		if (same(earlier->name, name))
+			return fail("sink %s appears twice; keep one", name);
+	list_add(&state->sinks)->name = name;
+	return 0;
+}
+
 static int take_line(void *context, const char *section, const char *key, const char *value)
 {
 	struct reader *reader = context;
@@ -163,8 +171,8 @@ static int take_line(void *context, const char *section, const char *key, const 
 		return take_cpu_line(&state->cpus.at[state->cpus.count - 1], key, value);
 	}
 	if (!strncasecmp(section, "sink ", 5)) {
-		if (is_new)
-			list_add(&state->sinks)->name = reader->section + 5;
+		if (is_new && begin_sink(state, reader->section + 5))
+			return FAILED;
 		return take_sink_line(&state->sinks.at[state->sinks.count - 1], key, value);
 	}
 	if (strcasecmp(section, "end") != 0)
