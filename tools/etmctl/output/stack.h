@@ -116,15 +116,16 @@ static inline bool stacks_are_at(const struct stacks *stacks, const struct conte
 	       stack->context.thread == context->thread && stack->context.space == context->space;
 }
 
-/* Whether @range, in @function, leaves the frames alone. No &&: nothing could predict it. */
+/* Whether @range, in @function, leaves the frames alone. & and | spare unpredictable branches. */
 static inline bool stack_goes_on(const struct stack *stack, const struct function *function,
 				 const struct event *range)
 {
 	const struct trail *trail = &stack->trail;
 	bool follows = (trail->ending == FALLS_THROUGH) & (trail->end == range->start);
+	bool is_same = stack->depth && stack_top(stack)->running == function;
+	bool is_whole = !trail->is_broken;
 
-	return (follows | (trail->ending == JUMPS)) & !trail->is_broken &
-	       (stack->depth && stack_top(stack)->running == function);
+	return (follows | (trail->ending == JUMPS)) & is_whole & is_same;
 }
 
 static inline void stack_pass_range(struct stack *stack, const struct event *range)
