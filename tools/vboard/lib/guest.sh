@@ -12,7 +12,8 @@ download_userland() {
 	local dir=$1 packages link
 
 	mapfile -t packages < <(with_dependencies busybox kmod linux-perf libc6-dev libopencsd-dev \
-		libsysfs-dev libinih-dev libelf-dev libdw-dev libcapstone-dev libjson-c-dev)
+		libsysfs-dev libinih-dev libelf-dev libdw-dev libcapstone-dev libjson-c-dev \
+		libiberty-dev libstdc++-12-dev libbz2-dev libzstd-dev)
 	mkdir -p "$dir"/sysroot/usr/{bin,sbin,lib}
 	ln -s usr/{bin,sbin,lib} "$dir/sysroot/"
 	unpack_packages "$dir/sysroot" "${packages[@]}"
@@ -79,6 +80,6 @@ guest_dir() {
 	userland=$(userland_dir)
 	kernel_tools_dir >/dev/null
 	cached guest "$KERNEL $userland
-		$(key_of_files Makefile driver tools/etmctl tools/vboard/{guest,lib} selftests Documentation)" \
+		$(key_of_files Makefile driver tools/{etmctl,libetmtrace} tools/vboard/{guest,lib} selftests Documentation)" \
 		"building the driver, etmctl and the selftests for arm64" build_guest
 }

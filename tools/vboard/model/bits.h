@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Bit fields, for the model alone. */
 #ifndef MODEL_BITS_H
 #define MODEL_BITS_H
 

@@ -95,7 +95,7 @@ bool board_create(const char *name, unsigned int cpus)
 {
 	if (!strcmp(name, "a53") || !strcmp(name, "bare"))
 		place_cluster("a53", cpus, place_etf_and_beyond());
-	else if (!strcmp(name, "ete") || !strcmp(name, "ete-etr"))
+	else if (!strcmp(name, "ete") || !strcmp(name, "ete-etr") || !strcmp(name, "ete-n2"))
 		place_ete_cluster(cpus);
 	else if (!strcmp(name, "quirks"))
 		place_quirky_cluster(cpus);

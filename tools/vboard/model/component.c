@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The management registers that every CoreSight block has. */
 #include <pthread.h>
 #include <stdlib.h>
 

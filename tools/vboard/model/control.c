@@ -46,8 +46,8 @@ static void print_stat(FILE *out, const struct etm *etm)
 static void print_violations(FILE *out, const struct etm *etm)
 {
 	static const char *const names[VIOLATION_COUNT] = {
-		"unpowered", "absent",	 "locked",    "not-idle",
-		"junk",	     "reserved", "unordered", "range-halves",
+		"unpowered", "absent", "locked",   "os-locked", "unsynchronised",
+		"not-idle",  "junk",   "reserved", "unordered", "range-halves",
 	};
 
 	for (int kind = 0; kind < VIOLATION_COUNT; kind++) {
@@ -106,6 +106,7 @@ static void set_number(FILE *out, struct etm_options *options, const char *name,
 		{ "forbidden", &options->forbidden, 1 },
 		{ "keep-power", &options->keep_power, 1 },
 		{ "refuse-suspend", &options->refuse_suspend, 1 },
+		{ "eager_timestamps", &options->eager_timestamps, 1 },
 		{ "overflow", &options->overflow, UINT_MAX },
 		{ "input", &options->input, 255 },
 		{ "vmid", &options->vmid, UINT_MAX },
@@ -123,7 +124,7 @@ static void set_number(FILE *out, struct etm_options *options, const char *name,
 		return;
 	}
 
-	fprintf(out, "error: no setting '%s'; there are: core lose-power defaults", name);
+	fprintf(out, "error: no setting '%s'; there are: core lose-power abandon defaults", name);
 	for (unsigned int i = 0; i < COUNT_OF(table); i++)
 		fprintf(out, " %s", table[i].name);
 	fputc('\n', out);
@@ -133,6 +134,8 @@ static void set(FILE *out, struct etm *etm, const char *name, const char *value)
 {
 	if (!strcmp(name, "lose-power")) {
 		etm_wipe(etm);
+	} else if (!strcmp(name, "abandon")) {
+		etm_abandon(etm);
 	} else if (!strcmp(name, "defaults")) {
 		etm->options = (struct etm_options){};
 	} else if (strcmp(name, "core") != 0) {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The device through which the guest questions and steers the model. */
 #ifndef MODEL_CONTROL_H
 #define MODEL_CONTROL_H
 

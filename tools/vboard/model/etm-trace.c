@@ -39,6 +39,11 @@ bool a64_is_waypoint(uint32_t insn)
 	return classify(insn);
 }
 
+bool a64_synchronises(uint32_t insn)
+{
+	return classify(insn) & (BARRIER | RETURNS_FROM_EXCEPTION);
+}
+
 void etm_trace_start(struct etm *etm)
 {
 	uint32_t sizes = etm->core->idr[2];
@@ -105,7 +110,9 @@ static bool overflows(struct etm *etm)
 	if (!etm->options.overflow)
 		return false;
 
-	if (--etm->options.overflow == 0 && etm->flow.synced) {
+	if (--etm->options.overflow == 0) {
+		/* The unit may have been switched off and on meanwhile. */
+		sync_if_due(etm);
 		packet_overflow(&etm->encoder);
 		etm->flow.synced = false;
 	}
@@ -138,6 +145,11 @@ static bool open_block(struct etm *etm, uint64_t end)
 		flow->cycles = MAX_CYCLES;
 	flow->owes_timestamp |= verdict.timestamp;
 	send_events(etm, verdict.events);
+	/* While ViewInst is inactive a unit may defer these requests, but it need not. */
+	if (!verdict.traced && verdict.timestamp && etm->options.eager_timestamps) {
+		sync_if_due(etm);
+		send_timestamp(etm);
+	}
 	if (!verdict.traced || overflows(etm)) {
 		flow->traced = false;
 		return false;

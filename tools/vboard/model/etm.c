@@ -6,6 +6,8 @@
 
 #define FIXED_SYNC_PERIOD 10
 #define CLAIM_EXTERNAL	  1
+#define CLAIM_SELF_HOSTED 2
+#define POWER_REQUEST	  8
 #define OS_LOCK_OWN	  0x08
 #define OS_LOCK_OF_CPU	  0x10
 
@@ -43,12 +45,12 @@ static void store(struct etm *etm, uint32_t offset, uint32_t value)
 
 static void update_watching(struct etm *etm)
 {
-	__atomic_store_n(&etm->watching, etm->running || !etm->powered, __ATOMIC_RELAXED);
+	__atomic_store_n(&etm->flags.watching, etm->running || !etm->powered, __ATOMIC_RELAXED);
 }
 
-const bool *etm_watching(const struct etm *etm)
+struct etm_flags *etm_flags(struct etm *etm)
 {
-	return &etm->watching;
+	return &etm->flags;
 }
 
 /* Whatever was still in the FIFO goes too. */
@@ -119,6 +121,16 @@ void etm_set_os_lock(struct etm *etm, bool locked)
 {
 	etm->os_locked = locked;
 	update_running(etm);
+}
+
+/* As a kernel leaves it that crashes in mid-run. */
+void etm_abandon(struct etm *etm)
+{
+	etm->component.claim |= CLAIM_SELF_HOSTED;
+	if (!etm_is_ete(etm) && !etm->has_system_registers)
+		store(etm, PDCR, POWER_REQUEST);
+	store(etm, PRGCTLR, 1);
+	etm_set_os_lock(etm, false);
 }
 
 static bool is_idle(const struct etm *etm)
@@ -229,7 +241,7 @@ static void write_word(struct etm *etm, uint32_t offset, uint32_t value)
 		etm_set_os_lock(etm, value & 1);
 		break;
 	case PDCR:
-		store(etm, offset, value & 8);
+		store(etm, offset, value & POWER_REQUEST);
 		break;
 	default:
 		write_configuration(etm, offset, value);
@@ -244,17 +256,28 @@ static void write_mapped(struct etm *etm, uint32_t offset, uint32_t value)
 		write_word(etm, offset, value);
 }
 
+/* The rest are management registers. The claim tags lie among those, but are trace registers. */
+static bool is_trace_register(uint32_t offset)
+{
+	return offset <= CS_CLAIMCLR && (offset < OSLAR || offset > PDSR);
+}
+
 static bool begin_access(struct etm *etm, uint32_t offset)
 {
 	pthread_mutex_lock(&etm->lock);
 	etm->accesses++;
-	if (!etm->powered)
+	if (!etm->powered) {
 		etm_violation(etm, VIOLATION_UNPOWERED, offset);
-	else if (etm_is_ete(etm) || (offset == PDCR && etm->lacks_power_control))
+		return false;
+	}
+	if (etm_is_ete(etm) || (offset == PDCR && etm->lacks_power_control)) {
 		etm_violation(etm, VIOLATION_ABSENT, offset);
-	else
-		return true;
-	return false;
+		return false;
+	}
+	/* Some cores answer with an abort. Here it goes ahead, or mainline could not probe. */
+	if (etm->os_locked && is_trace_register(offset))
+		etm_violation(etm, VIOLATION_OS_LOCKED, offset);
+	return true;
 }
 
 uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size)
@@ -327,6 +350,7 @@ uint64_t etm_system_read(struct etm *etm, uint32_t offset)
 	uint64_t value;
 
 	pthread_mutex_lock(&etm->lock);
+	etm_check_order(etm, offset, false);
 	value = read_word(etm, offset);
 	if (is_wide(etm, offset))
 		value |= (uint64_t)read_word(etm, offset + 4) << 32;
@@ -338,6 +362,7 @@ uint64_t etm_system_read(struct etm *etm, uint32_t offset)
 void etm_system_write(struct etm *etm, uint32_t offset, uint64_t value)
 {
 	pthread_mutex_lock(&etm->lock);
+	etm_check_order(etm, offset, true);
 	write_word(etm, offset, value);
 	if (is_wide(etm, offset))
 		write_word(etm, offset + 4, value >> 32);

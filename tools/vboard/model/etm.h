@@ -84,6 +84,8 @@ enum violation {
 	VIOLATION_UNPOWERED,
 	VIOLATION_ABSENT,
 	VIOLATION_LOCKED,
+	VIOLATION_OS_LOCKED,
+	VIOLATION_UNSYNCHRONISED,
 	VIOLATION_NOT_IDLE,
 	VIOLATION_JUNK,
 	VIOLATION_RESERVED,
@@ -134,6 +136,7 @@ struct etm_options {
 	unsigned int forbidden;
 	unsigned int keep_power;
 	unsigned int refuse_suspend;
+	unsigned int eager_timestamps;
 	unsigned int overflow;
 	unsigned int input;
 	unsigned int vmid;
@@ -197,7 +200,9 @@ struct etm {
 	bool running;
 	/* Stopped, but nobody has waited for the idle state yet. */
 	bool draining;
-	bool watching;
+	struct etm_flags flags;
+	/* The kinds of system register access since the last context synchronisation. */
+	unsigned int unsynchronised;
 
 	/* Worked out at enable: which resources something selects, and which registers matter. */
 	uint16_t used[GROUP_COUNT];
@@ -272,6 +277,7 @@ void etm_flush(struct etm *etm);
 
 /* etm.c: the caller holds it */
 void etm_wipe(struct etm *etm);
+void etm_abandon(struct etm *etm);
 void etm_power_up(struct etm *etm);
 void etm_set_os_lock(struct etm *etm, bool locked);
 void etm_violation(struct etm *etm, enum violation kind, uint32_t offset);
@@ -285,6 +291,9 @@ uint64_t etm_cpu_register(const struct etm *etm, enum cpu_register reg);
 
 /* etm-check.c */
 void etm_check_programming(struct etm *etm);
+
+/* etm-order.c */
+void etm_check_order(struct etm *etm, uint32_t offset, bool write);
 
 /* etm-resources.c */
 struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t end);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Packs the bytes of several sources into formatter frames. */
 #include "formatter.h"
 
 #define FLAGS	   (FRAME_SIZE - 1)

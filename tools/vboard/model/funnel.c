@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A funnel, which merges its enabled inputs. */
 #include "component.h"
 
 enum { FUNNEL_CONTROL = 0x000, FUNNEL_PRIORITY = 0x004 };

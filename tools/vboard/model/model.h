@@ -39,6 +39,14 @@ struct cpu_context {
 	bool in_host;
 };
 
+/* What is needed too often for a call. */
+struct etm_flags {
+	/* While this is clear, the CPU need not report what it runs. */
+	bool watching;
+	/* The CPU sets this at each context synchronisation event. */
+	bool synchronised;
+};
+
 /* The trace registers that belong to the CPU, not to its trace unit. */
 enum cpu_register {
 	TRFCR_EL1,
@@ -63,8 +71,9 @@ void board_write(uint32_t offset, uint64_t value, unsigned int size);
 
 /* A CPU reports to its ETM from its own thread. */
 bool a64_is_waypoint(uint32_t insn);
-/* While the flag is clear, the CPU need not report what it runs. */
-const bool *etm_watching(const struct etm *etm);
+/* ISB or ERET. */
+bool a64_synchronises(uint32_t insn);
+struct etm_flags *etm_flags(struct etm *etm);
 void etm_cpu_reached(struct etm *etm, uint64_t pc, struct cpu_context context);
 void etm_cpu_waypoint(struct etm *etm, uint64_t pc, uint32_t insn);
 void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t return_address,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Encodes ETMv4 and ETE packets. */
 #include <string.h>
 
 #include "packets.h"

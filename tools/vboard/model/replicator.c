@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A replicator, which copies trace to its outputs. */
 #include "component.h"
 
 struct replicator {

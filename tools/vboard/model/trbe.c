@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A TRBE, which writes one CPU's trace to memory. */
 #include "trbe.h"
 
 #include "etm.h"

@@ -39,8 +39,22 @@ void vboard_translate_block(void)
 	gen_set_label(unwatched);
 }
 
+static void translate_synchronisation(void)
+{
+	TCGv_ptr flags = tcg_temp_new_ptr();
+
+	/* The CPU points at that flag, and so at all of them. */
+	QEMU_BUILD_BUG_ON(offsetof(struct etm_flags, watching));
+
+	tcg_gen_ld_ptr(flags, cpu_env, offsetof(CPUARMState, vboard.watching));
+	tcg_gen_st8_i32(tcg_constant_i32(true), flags, offsetof(struct etm_flags, synchronised));
+	tcg_temp_free_ptr(flags);
+}
+
 void vboard_translate_insn(uint32_t insn, uint32_t offset)
 {
+	if (a64_synchronises(insn))
+		translate_synchronisation();
 	if (a64_is_waypoint(insn))
 		tcg_gen_st_i64(tcg_constant_i64((uint64_t)offset << 32 | insn), cpu_env,
 			       offsetof(CPUARMState, vboard.waypoint));
@@ -128,6 +142,7 @@ void vboard_exception(ARMCPU *cpu)
 	CPUARMState *env = &cpu->env;
 	struct etm *etm = etm_of(env);
 
+	etm_flags(etm)->synchronised = true;
 	if (!qatomic_read(env->vboard.watching))
 		return;
 

@@ -4,12 +4,18 @@
 #define VBOARD_HOOKS_H
 
 #include "target/arm/cpu.h"
+#include "target/arm/cpregs.h"
 
 #define VBOARD_PSCI_SYSTEM_SUSPEND 0xc400000e
 
 void vboard_translate_block(void);
 /* @offset is from the start of the translation block. */
 void vboard_translate_insn(uint32_t insn, uint32_t offset);
+
+unsigned int vboard_icache_invalidations(void);
+/* As tb_link_page(), for a block whose translation began at that count of invalidations. */
+TranslationBlock *vboard_link_block(TranslationBlock *block, unsigned int invalidations_before);
+void vboard_icache_invalidate(CPUARMState *env, const ARMCPRegInfo *reg, uint64_t address);
 
 void vboard_exception(ARMCPU *cpu);
 void vboard_firmware_call(ARMCPU *cpu);

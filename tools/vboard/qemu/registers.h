@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The trace unit's system registers, as QEMU's CPUs get them. */
 #ifndef VBOARD_REGISTERS_H
 #define VBOARD_REGISTERS_H
 
