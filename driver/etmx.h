@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A trace unit as the driver knows it, and what the driver's files share. */
 #ifndef ETMX_H
 #define ETMX_H
 
 #include <linux/device.h>
 #include <linux/mutex.h>
+#include <linux/notifier.h>
 #include <linux/percpu.h>
 #include <linux/workqueue.h>
 
@@ -136,6 +138,7 @@ struct etmx_stats {
  * @cpu:		the CPU that it traces
  * @online_work:	what has to wait until the CPU is online
  * @bring_up_lock:	keeps that work and probe apart
+ * @reboot_notifier:	stops it before a reboot or kexec
  * @skip_power_up:	TRCPDCR must not be touched
  * @throttles_commit:	the CPU must be slowed down, or the trace overflows
  * @has_trfcr:		the CPU can prohibit trace
@@ -154,12 +157,13 @@ struct etmx_stats {
  * @ever_enabled:	it has been at some time
  * @run:		the run in progress
  * @state:		whether there is one
+ * @is_shut_down:	the kernel is ending, so nothing may start the unit again
  * @stats:		since the module was loaded
  * @perf:		see struct etmx_perf
  * @configs:		see struct etmx_configs
  *
- * The hardware, @run, @state and @stats have no lock. Only the unit's own CPU
- * touches them, with interrupts off, which also keeps out power-down. While
+ * The hardware, and the members from @run to @stats, have no lock. Only the unit's
+ * own CPU touches them, with interrupts off, which also keeps out power-down. While
  * that CPU is offline, @lock and the hotplug lock stand in for it.
  */
 struct etmx_unit {
@@ -171,6 +175,7 @@ struct etmx_unit {
 	int cpu;
 	struct work_struct online_work;
 	struct mutex bring_up_lock; /* see above */
+	struct notifier_block reboot_notifier;
 	bool skip_power_up;
 	bool throttles_commit;
 	bool has_trfcr;
@@ -191,6 +196,7 @@ struct etmx_unit {
 
 	struct etmx_run run;
 	enum etmx_state state;
+	bool is_shut_down;
 	struct etmx_stats stats;
 	struct etmx_perf perf;
 	struct etmx_configs configs;

@@ -14,9 +14,11 @@
 #define STATR_PMSTABLE	  BIT(1)
 #define EVENTCTL1R_OE	  BIT(13)
 #define RSR_TRACE_ACTIVE  BIT(12)
+#define OSLSR_OSLK	  BIT(1)
 #define OSLSR_OSLM_OWN	  BIT(3)
 #define OSLSR_OSLM_CPU	  BIT(4)
 #define PDCR_PU		  BIT(3)
+#define CLAIM_EXTERNAL	  BIT(0)
 #define CLAIM_SELF_HOSTED BIT(1)
 
 #define TRFCR_USER	     BIT(0)
@@ -40,13 +42,27 @@ static void synchronise(struct etmx_unit *unit)
 		isb();
 }
 
-void etmx_hw_clear_os_lock(struct etmx_unit *unit)
+/*
+ * Power-up sets both locks. The software lock drops writes, and under the OS lock some cores
+ * answer any memory-mapped access to a trace register, the claim tags included, with an abort.
+ * Accesses to one device stay in order, so the software lock needs no barrier of its own.
+ */
+void etmx_hw_unlock(struct etmx_unit *unit)
 {
+	if (unit->access.io_mem)
+		etmx_write(unit, TRCLAR, CORESIGHT_UNLOCK);
 	if (unit->os_lock_model == OSLSR_OSLM_OWN)
 		etmx_write(unit, TRCOSLAR, 0);
 	else if (unit->os_lock_model == OSLSR_OSLM_CPU)
 		write_sysreg(0, oslar_el1);
 	isb();
+}
+
+/* The OS lock stays clear, since it would stop the unit. */
+void etmx_hw_lock(struct etmx_unit *unit)
+{
+	if (unit->access.io_mem)
+		etmx_write(unit, TRCLAR, 0);
 }
 
 /* At EL2, this name reaches TRFCR_EL2. It takes effect at the next ISB. */
@@ -63,6 +79,15 @@ static void allow_trace(struct etmx_unit *unit, bool allow)
 	if (allow && !unit->run.prohibits_kernel)
 		trfcr |= TRFCR_KERNEL;
 	write_sysreg_s(trfcr, SYS_TRFCR_EL1);
+}
+
+/* The trace of all earlier instructions must reach the unit before it stops. */
+static void prohibit_trace(struct etmx_unit *unit)
+{
+	allow_trace(unit, false);
+	dsb(sy);
+	isb();
+	tsb_csync();
 }
 
 static void throttle_commit(struct etmx_unit *unit, bool slow)
@@ -85,8 +110,11 @@ static int wait_for_status(struct etmx_unit *unit, u32 mask, u32 wanted)
 
 	for (waited = 0; waited <= STATUS_TIMEOUT_US; waited++) {
 		synchronise(unit);
-		if ((etmx_read(unit, TRCSTATR) & mask) == wanted)
+		if ((etmx_read(unit, TRCSTATR) & mask) == wanted) {
+			/* Or the CPU may make the next access before this one (Arm ARM D4.2). */
+			isb();
 			return 0;
+		}
 		udelay(1);
 	}
 	return -ETIMEDOUT;
@@ -132,28 +160,55 @@ static void read_live_state(struct etmx_unit *unit)
 			run->live.reg[reg] = etmx_read(unit, etmx_reg_offset(reg));
 }
 
+static int claim(struct etmx_unit *unit, struct etmx_problem *problem)
+{
+	if (!coresight_claim_device_unlocked(unit->csdev))
+		return 0;
+
+	if (etmx_read(unit, TRCCLAIMCLR) & CLAIM_SELF_HOSTED)
+		etmx_refuse(
+			problem,
+			"TRCCLAIMCLR.CLR shows that other software holds the unit; if that has ended, reload this driver");
+	else
+		etmx_refuse(
+			problem,
+			"TRCCLAIMCLR.CLR shows that a debugger or firmware holds the unit; detach it first");
+	return -EBUSY;
+}
+
+/* Power loss resets the claim tags with everything else. */
+static bool is_claimed(struct etmx_unit *unit)
+{
+	return etmx_read(unit, TRCCLAIMCLR) & CLAIM_SELF_HOSTED;
+}
+
+/* Gives up a unit that has been disabled. */
+static void release(struct etmx_unit *unit)
+{
+	throttle_commit(unit, false);
+	request_power(unit, false);
+	etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+	isb();
+}
+
 static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 {
-	int ret = -ETIME;
+	int ret;
 
-	if (etmx_is_frozen()) {
+	if (etmx_is_frozen() || unit->is_shut_down) {
 		unit->state = ETMX_PAUSED;
 		return 0;
 	}
 
 	etmx_hw_unlock(unit);
-	etmx_hw_clear_os_lock(unit);
-	if (coresight_claim_device_unlocked(unit->csdev)) {
-		etmx_refuse(
-			problem,
-			"TRCCLAIMCLR.CLR shows that a debugger or firmware holds the unit; detach it first");
-		ret = -EBUSY;
+	ret = claim(unit, problem);
+	if (ret)
 		goto lock;
-	}
+	ret = -ETIME;
 	if (disable_and_wait(unit)) {
 		etmx_refuse(problem,
 			    "TRCSTATR.IDLE never rose; a blocked funnel or sink can cause this");
-		goto disclaim;
+		goto release;
 	}
 
 	program(unit);
@@ -175,21 +230,13 @@ static int start(struct etmx_unit *unit, struct etmx_problem *problem)
 	return 0;
 
 disable:
-	allow_trace(unit, false);
+	prohibit_trace(unit);
 	disable_and_wait(unit);
-	throttle_commit(unit, false);
-	request_power(unit, false);
-disclaim:
-	etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+release:
+	release(unit);
 lock:
 	etmx_hw_lock(unit);
 	return ret;
-}
-
-/* Power loss resets the claim tags with everything else. */
-static bool lost_power(struct etmx_unit *unit)
-{
-	return !(etmx_read(unit, TRCCLAIMCLR) & CLAIM_SELF_HOSTED);
 }
 
 /* A unit that fails at every idle entry must not flood the log. */
@@ -210,26 +257,41 @@ static void stop(struct etmx_unit *unit)
 	/* First, so that a freeze from a probe in what follows finds nothing to stop. */
 	WRITE_ONCE(unit->state, ETMX_PAUSED);
 
-	/* The trace of all earlier instructions must reach the unit before it stops. */
-	allow_trace(unit, false);
-	dsb(sy);
-	isb();
-	tsb_csync();
-
+	prohibit_trace(unit);
 	etmx_hw_unlock(unit);
-	lost = lost_power(unit);
+	lost = !is_claimed(unit);
 	unit->stats.power_losses += lost;
 	if (disable_and_wait(unit))
 		report_failure(unit, "cannot stop cleanly", "TRCSTATR.IDLE never rose");
 	else if (!lost)
 		read_live_state(unit);
-	throttle_commit(unit, false);
-	request_power(unit, false);
-	etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+	release(unit);
 	etmx_hw_lock(unit);
 
 	/* The writes must have landed before the CPU can lose power. */
 	dsb(sy);
+}
+
+/*
+ * A kernel that crashes in mid-run leaves the next one a unit that is claimed, and still tracing.
+ * If a debugger has claimed it since, whatever it is doing is the debugger's. Needs it unlocked.
+ */
+void etmx_hw_clear_stale_claim(struct etmx_unit *unit)
+{
+	u32 tags = etmx_read(unit, TRCCLAIMCLR);
+
+	if (!(tags & CLAIM_SELF_HOSTED))
+		return;
+	if (tags & CLAIM_EXTERNAL) {
+		etmx_write(unit, TRCCLAIMCLR, CLAIM_SELF_HOSTED);
+		isb();
+		return;
+	}
+
+	/* If it will not stop, the first enable says so. */
+	prohibit_trace(unit);
+	disable_and_wait(unit);
+	release(unit);
 }
 
 /* Begins unit->run. After a failure, the unit is as it was. */
@@ -267,10 +329,16 @@ void etmx_hw_resume(struct etmx_unit *unit)
 		report_failure(unit, "cannot resume", problem.text);
 }
 
+/* It only reads, so it leaves the locks alone. TRCOSLSR can be read under both. */
+static bool is_undisturbed(struct etmx_unit *unit)
+{
+	return !(etmx_read(unit, TRCOSLSR) & OSLSR_OSLK) && is_claimed(unit);
+}
+
 /* Gets a run going again if it has stopped without our doing. */
 void etmx_hw_recover(struct etmx_unit *unit)
 {
-	if (unit->state == ETMX_TRACING && lost_power(unit))
+	if (unit->state == ETMX_TRACING && !is_undisturbed(unit))
 		stop(unit);
 	/* A unit that kept its power has still lost what is the CPU's. */
 	if (unit->state == ETMX_TRACING) {

@@ -15,19 +15,9 @@ static inline void etmx_write(struct etmx_unit *unit, unsigned int offset, u32 v
 	csdev_access_relaxed_write32(&unit->access, value, offset);
 }
 
-/* Accesses to one device stay in order, so the locks need no barrier of their own. */
-static inline void etmx_hw_unlock(struct etmx_unit *unit)
-{
-	if (unit->access.io_mem)
-		etmx_write(unit, TRCLAR, CORESIGHT_UNLOCK);
-}
-
-static inline void etmx_hw_lock(struct etmx_unit *unit)
-{
-	if (unit->access.io_mem)
-		etmx_write(unit, TRCLAR, 0);
-}
-
-void etmx_hw_clear_os_lock(struct etmx_unit *unit);
+/* Any access to a trace register comes after this. Management registers can be read without. */
+void etmx_hw_unlock(struct etmx_unit *unit);
+void etmx_hw_lock(struct etmx_unit *unit);
+void etmx_hw_clear_stale_claim(struct etmx_unit *unit);
 
 #endif

@@ -75,7 +75,7 @@ int etmx_identify(struct etmx_unit *unit, void *unused)
 	unit->has_trfcr = cpu_has(ID_AA64DFR0_EL1_TraceFilt_SHIFT);
 	unit->throttles_commit = is_hip08(unit);
 	etmx_hw_unlock(unit);
-	etmx_hw_clear_os_lock(unit);
+	etmx_hw_clear_stale_claim(unit);
 
 	/* TRCIDR6 and 7 are reserved. */
 	for (n = 0; n < ETMX_NR_IDRS; n++)

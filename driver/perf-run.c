@@ -71,6 +71,10 @@ static int build_run(struct etmx_unit *unit, struct perf_event *event, struct et
 	if (perf->event_id == id && !memcmp(&perf->filters, filters, compared))
 		return 0;
 
+	/*
+	 * A failure below leaves the run half built, so it is nobody's until the end. If only
+	 * the event's address filters have changed, its image is still good.
+	 */
 	if (xchg(&perf->event_id, 0) != id && etmx_perf_image(unit, event, &perf->image, problem))
 		return -EINVAL;
 	run->active = perf->image;

@@ -40,7 +40,7 @@ static void make_call(void *info)
 
 static int call_on_cpu(struct etmx_unit *unit, etmx_cpu_fn *fn, void *data, bool or_offline)
 {
-	struct cpu_call call = { unit, fn, data, -ENXIO };
+	struct cpu_call call = { .unit = unit, .fn = fn, .data = data, .ret = -ENXIO };
 
 	etmx_hotplug_lock();
 	if (smp_call_function_single(unit->cpu, make_call, &call, true) && or_offline)

@@ -5,6 +5,7 @@
 #include <linux/module.h>
 #include <linux/pm_runtime.h>
 #include <linux/property.h>
+#include <linux/reboot.h>
 
 #include "etmx.h"
 
@@ -22,6 +23,27 @@ static void unregister_source(struct coresight_device *csdev)
 
 	sysfs_remove_file(&csdev->dev.kobj, &enable_source);
 	coresight_unregister(csdev);
+}
+
+static int shut_down(struct etmx_unit *unit, void *unused)
+{
+	unit->is_shut_down = true;
+	etmx_hw_pause(unit);
+	return 0;
+}
+
+/*
+ * After a kexec the hardware is as we leave it. Ending a sysfs run also makes the links and the sink
+ * give up their claims. That must not wait for the bus's shutdown, which may take an ETR down first.
+ */
+static int stop_for_reboot(struct notifier_block *block, unsigned long action, void *unused)
+{
+	struct etmx_unit *unit = container_of(block, struct etmx_unit, reboot_notifier);
+
+	etmx_disable_source(unit->csdev);
+	guard(mutex)(&unit->lock);
+	etmx_on_cpu_or_offline(unit, shut_down, NULL);
+	return NOTIFY_OK;
 }
 
 static int register_source(struct etmx_unit *unit)
@@ -60,6 +82,8 @@ static int register_source(struct etmx_unit *unit)
 	ret = etm_perf_symlink(csdev, true);
 	if (ret)
 		goto detach_configs;
+	unit->reboot_notifier.notifier_call = stop_for_reboot;
+	register_reboot_notifier(&unit->reboot_notifier);
 
 	if (is_ete)
 		dev_info(&csdev->dev, "CPU%d: ETE v1.%lu\n", unit->cpu,
@@ -112,6 +136,7 @@ static void unregister_unit(struct etmx_unit *unit)
 	etmx_power_detach(unit);
 	cancel_work_sync(&unit->online_work);
 	if (unit->csdev) {
+		unregister_reboot_notifier(&unit->reboot_notifier);
 		etm_perf_symlink(unit->csdev, false);
 		cscfg_unregister_csdev(unit->csdev);
 		unregister_source(unit->csdev);

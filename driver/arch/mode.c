@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The table from each bit of the `mode` file to its register field. */
 #include "mode.h"
 
 const struct etmx_mode_field etmx_mode_fields[] = {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The register table, and looking registers up in it. */
 #include "regs.h"
 
 #define EVENT_FIELDS (EVENT_PAIR | EVENT_NUMBER)

@@ -64,7 +64,11 @@ unsigned int etmx_references(enum etmx_reg reg, u64 value, struct etmx_reference
 
 		if (links[i].reg != first)
 			continue;
-		*next = (struct etmx_reference){ links[i].field, links[i].resource, field };
+		*next = (struct etmx_reference){
+			.field = links[i].field,
+			.resource = links[i].resource,
+			.instances = field,
+		};
 		if (links[i].resource == ETMX_SELECTOR) {
 			next->event = field;
 			next->instances = selectors_of(field);
@@ -73,18 +77,41 @@ unsigned int etmx_references(enum etmx_reg reg, u64 value, struct etmx_reference
 	}
 
 	if (first == TRCRSCTLR && group == GROUP_COUNTERS_STATES) {
-		*next++ = (struct etmx_reference){ "SELECT", ETMX_COUNTER, select & 0xf };
-		*next++ = (struct etmx_reference){ "SELECT", ETMX_STATE, select >> 4 };
+		*next++ = (struct etmx_reference){
+			.field = "SELECT",
+			.resource = ETMX_COUNTER,
+			.instances = select & 0xf,
+		};
+		*next++ = (struct etmx_reference){
+			.field = "SELECT",
+			.resource = ETMX_STATE,
+			.instances = select >> 4,
+		};
 	} else if (first == TRCRSCTLR && group < ARRAY_SIZE(groups)) {
-		*next++ = (struct etmx_reference){ "SELECT", groups[group], select };
+		*next++ = (struct etmx_reference){
+			.field = "SELECT",
+			.resource = groups[group],
+			.instances = select,
+		};
 	} else if (first == TRCCNTCTLR && (value & CNTCTLR_CHAIN)) {
-		*next++ = (struct etmx_reference){ "CNTCHAIN", ETMX_COUNTER,
-						   BIT(reg - first) >> 1 };
+		*next++ = (struct etmx_reference){
+			.field = "CNTCHAIN",
+			.resource = ETMX_COUNTER,
+			.instances = BIT(reg - first) >> 1,
+		};
 	} else if (first == TRCACATR) {
 		if (value & ACATR_CID)
-			*next++ = (struct etmx_reference){ "CONTEXT", ETMX_CONTEXT_ID, context };
+			*next++ = (struct etmx_reference){
+				.field = "CONTEXT",
+				.resource = ETMX_CONTEXT_ID,
+				.instances = context,
+			};
 		if (value & ACATR_VMID)
-			*next++ = (struct etmx_reference){ "CONTEXT", ETMX_VMID, context };
+			*next++ = (struct etmx_reference){
+				.field = "CONTEXT",
+				.resource = ETMX_VMID,
+				.instances = context,
+			};
 	}
 	return next - references;
 }

@@ -44,5 +44,7 @@ int etm_perf_symlink(struct coresight_device *csdev, bool link);
 /* source.c */
 struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc);
 int etmx_enable_source(struct coresight_device *csdev);
+/* Ends its sysfs run, if it has one. */
+void etmx_disable_source(struct coresight_device *csdev);
 
 #endif

@@ -29,6 +29,13 @@ static inline int etmx_amba_driver_register(struct amba_driver *driver)
 #define ETMX_VOID_REMOVE remove_new
 #endif
 
+/* What a binary attribute's group holds, and its read() takes. */
+#ifdef HAVE_CONST_BIN_ATTRIBUTE
+#define ETMX_BIN_ATTRIBUTE const struct bin_attribute
+#else
+#define ETMX_BIN_ATTRIBUTE struct bin_attribute
+#endif
+
 /* What a uprobe's handler takes. */
 #ifdef HAVE_UPROBE_COOKIE
 #define ETMX_UPROBE_PARAMETERS struct uprobe_consumer *self, struct pt_regs *regs, __u64 *cookie
@@ -55,7 +62,7 @@ static inline struct uprobe *etmx_uprobe_register(struct inode *inode, loff_t of
 
 	if (!place)
 		return ERR_PTR(-ENOMEM);
-	*place = (struct etmx_uprobe_place){ inode, offset };
+	*place = (struct etmx_uprobe_place){ .inode = inode, .offset = offset };
 	ret = uprobe_register_refctr(inode, offset, counter_offset, consumer);
 	if (ret) {
 		kfree(place);

@@ -17,6 +17,12 @@
 HAS_NAME(__amba_driver_register);
 #endif
 
+/* 7.3 */
+#ifdef PROBE_CONST_BIN_ATTRIBUTE
+#include <linux/sysfs.h>
+IS_TYPE(struct attribute_group, bin_attrs, const struct bin_attribute *const *);
+#endif
+
 /* 6.12, 7.3: the core keeps each device's mode, and has named its sysfs calls so. */
 #ifdef PROBE_CORESIGHT_MODE
 #include <linux/coresight.h>

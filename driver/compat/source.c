@@ -14,10 +14,11 @@ static struct etmx_unit *unit_of(struct coresight_device *csdev)
 }
 
 #ifndef HAVE_CORESIGHT_MODE
-#define cs_mode		       etmx_cs_mode
-#define CS_MODE_DISABLED       ETMX_CS_MODE_DISABLED
-#define CS_MODE_PERF	       ETMX_CS_MODE_PERF
-#define coresight_enable_sysfs coresight_enable
+#define cs_mode			etmx_cs_mode
+#define CS_MODE_DISABLED	ETMX_CS_MODE_DISABLED
+#define CS_MODE_PERF		ETMX_CS_MODE_PERF
+#define coresight_enable_sysfs	coresight_enable
+#define coresight_disable_sysfs coresight_disable
 
 static DEFINE_PER_CPU(enum cs_mode, modes);
 
@@ -205,6 +206,12 @@ int etmx_enable_source(struct coresight_device *csdev)
 	guard(cpus_read_lock)();
 	return coresight_enable_sysfs(csdev);
 }
+
+void etmx_disable_source(struct coresight_device *csdev)
+{
+	guard(cpus_read_lock)();
+	coresight_disable_sysfs(csdev);
+}
 #else
 struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc)
 {
@@ -215,5 +222,10 @@ struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct cor
 int etmx_enable_source(struct coresight_device *csdev)
 {
 	return coresight_enable_sysfs(csdev);
+}
+
+void etmx_disable_source(struct coresight_device *csdev)
+{
+	coresight_disable_sysfs(csdev);
 }
 #endif

@@ -11,6 +11,7 @@
 static struct kobject *directory;
 
 static const char *const kinds[] = {
+	[ETMX_WATCH_CRASH] = "crash",
 	[ETMX_WATCH_DATA_ABORT] = "data-abort",
 	[ETMX_WATCH_KERNEL] = "kernel",
 	[ETMX_WATCH_USER] = "user",
@@ -28,40 +29,60 @@ static const char *next_word(char **rest)
 static bool parse_watch(char *rest, struct etmx_watch *watch)
 {
 	int kind = match_string(kinds, ARRAY_SIZE(kinds), next_word(&rest));
+	bool is_location = kind == ETMX_WATCH_KERNEL || kind == ETMX_WATCH_USER;
 
 	if (kind < 0 || kstrtoint(next_word(&rest), 10, &watch->pid) || watch->pid < 0)
 		return false;
 	watch->kind = kind;
-	if (kind != ETMX_WATCH_DATA_ABORT && (kstrtoul(next_word(&rest), 16, &watch->address) ||
-					      !IS_ALIGNED(watch->address, AARCH64_INSN_SIZE)))
+	if (is_location && (kstrtoul(next_word(&rest), 16, &watch->address) ||
+			    !IS_ALIGNED(watch->address, AARCH64_INSN_SIZE)))
 		return false;
 	watch->path = rest;
 	return !!rest == (kind == ETMX_WATCH_USER);
 }
 
+static int arm(const char *text)
+{
+	char *lines __free(kfree) = kstrdup(text, GFP_KERNEL);
+	struct etmx_watch watches[ETMX_MAX_WATCHES] = {};
+	unsigned int count = 0;
+	char *rest = lines;
+
+	if (!lines)
+		return -ENOMEM;
+	while (rest) {
+		if (count == ARRAY_SIZE(watches))
+			return -E2BIG;
+		if (!parse_watch(strim(strsep(&rest, "\n")), &watches[count++])) {
+			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS' or 'user PID OFFSET PATH'; an address or offset is a multiple of 4\n");
+			return -EINVAL;
+		}
+	}
+	return etmx_freeze_arm(watches, count, text);
+}
+
 static ssize_t freeze_on_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
 			       size_t size)
 {
-	char *line __free(kfree) = kstrdup(skip_spaces(text), GFP_KERNEL);
-	char *words __free(kfree) = line ? kstrdup(strim(line), GFP_KERNEL) : NULL;
-	struct etmx_watch watch = {};
+	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
+	const char *request;
 
-	if (!words)
+	if (!copy)
 		return -ENOMEM;
-	if (!strcmp(line, "none")) {
+	/* sysfs hands over a longer write in parts. */
+	if (size >= PAGE_SIZE)
+		return -E2BIG;
+	request = strim(copy);
+	if (!strcmp(request, "none")) {
 		etmx_freeze_disarm();
 		return size;
 	}
-	if (!parse_watch(words, &watch)) {
-		pr_err("freeze_on takes 'none', 'data-abort PID', 'kernel PID ADDRESS' or 'user PID OFFSET PATH'; an address or offset is a multiple of 4\n");
-		return -EINVAL;
-	}
-	return etmx_freeze_arm(&watch, line) ?: (ssize_t)size;
+	return arm(request) ?: (ssize_t)size;
 }
 
 static ssize_t freeze_on_show(struct kobject *kobj, struct kobj_attribute *attr, char *text)
 {
-	return etmx_freeze_show_watch(text);
+	return etmx_freeze_show_watches(text);
 }
 
 static ssize_t frozen_show(struct kobject *kobj, struct kobj_attribute *attr, char *text)
@@ -72,13 +93,49 @@ static ssize_t frozen_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 		return sysfs_emit(text, "no\n");
 	return sysfs_emit(
 		text, "cause=%s cpu=%d pid=%d tid=%d pc=0x%lx address=0x%lx signal=%d time=%llu\n",
-		hit.cause, hit.cpu, hit.pid, hit.tid, hit.pc, hit.address, hit.signal, hit.time);
+		hit.cause.name, hit.cpu, hit.pid, hit.tid, hit.cause.pc, hit.cause.address,
+		hit.cause.signal, hit.time);
+}
+
+static ssize_t frozen_details_show(struct kobject *kobj, struct kobj_attribute *attr, char *text)
+{
+	struct etmx_hit hit;
+	unsigned int i;
+	int size;
+
+	if (!etmx_freeze_read_hit(&hit))
+		return 0;
+	size = sysfs_emit(text, "watch=%u\nhas_address=%d\nat_delivery=%d\n", hit.cause.watch,
+			  hit.cause.has_address, hit.cause.at_delivery);
+	if (!hit.user.is_valid)
+		return size;
+
+	for (i = 0; i < ARRAY_SIZE(hit.user.regs.regs); i++)
+		size += sysfs_emit_at(text, size, "x%u=0x%llx\n", i, hit.user.regs.regs[i]);
+	return size + sysfs_emit_at(text, size, "sp=0x%llx\nuser_pc=0x%llx\npac_mask=0x%llx\n",
+				    hit.user.regs.sp, hit.user.regs.pc, hit.user.pac_mask);
+}
+
+static ssize_t frozen_stack_read(struct file *file, struct kobject *kobj, ETMX_BIN_ATTRIBUTE *attr,
+				 char *buffer, loff_t offset, size_t size)
+{
+	return etmx_freeze_read_stack(buffer, offset, size);
 }
 
 static struct kobj_attribute freeze_on_attr = __ATTR_RW_MODE(freeze_on, 0600);
 static struct kobj_attribute frozen_attr = __ATTR_RO_MODE(frozen, 0400);
-static struct attribute *attrs[] = { &freeze_on_attr.attr, &frozen_attr.attr, NULL };
-static const struct attribute_group group = { .attrs = attrs };
+static struct kobj_attribute frozen_details_attr = __ATTR_RO_MODE(frozen_details, 0400);
+static BIN_ATTR_ADMIN_RO(frozen_stack, 0);
+
+static struct attribute *attrs[] = {
+	&freeze_on_attr.attr,
+	&frozen_attr.attr,
+	&frozen_details_attr.attr,
+	NULL,
+};
+
+static ETMX_BIN_ATTRIBUTE *bin_attrs[] = { &bin_attr_frozen_stack, NULL };
+static const struct attribute_group group = { .attrs = attrs, .bin_attrs = bin_attrs };
 
 void etmx_freeze_notify(void)
 {

@@ -1,19 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The flight recorder: silencing every unit at a fault, or at a place in the code. */
+/* The flight recorder: silencing every unit at a crash, or at a place in the code. */
 #ifndef ETMX_FREEZE_H
 #define ETMX_FREEZE_H
 
 #include <linux/types.h>
 
+#include <asm/ptrace.h>
+
+#define ETMX_MAX_WATCHES 16
+
 enum etmx_watch_kind {
+	ETMX_WATCH_CRASH,
 	ETMX_WATCH_DATA_ABORT,
 	ETMX_WATCH_KERNEL,
 	ETMX_WATCH_USER,
 };
 
 /**
- * struct etmx_watch - what to freeze on
- * @kind:	which probes it takes
+ * struct etmx_watch - one thing to freeze on
+ * @kind:	what sort of thing
  * @pid:	in the writer's namespace; 0 for any task
  * @address:	in the kernel, or an offset in @path
  * @path:	for ETMX_WATCH_USER
@@ -25,23 +30,59 @@ struct etmx_watch {
 	const char *path;
 };
 
+/**
+ * struct etmx_cause - what a watch saw
+ * @name:	"signal", "oops" or "location"
+ * @watch:	its index among those armed
+ * @pc:		where the thread was
+ * @address:	of a memory fault; otherwise 0
+ * @has_address: whether @address is known
+ * @signal:	or 0
+ * @at_delivery: the signal was seen as it was delivered, so @pc need not have raised it
+ */
+struct etmx_cause {
+	const char *name;
+	unsigned int watch;
+	unsigned long pc;
+	unsigned long address;
+	bool has_address;
+	int signal;
+	bool at_delivery;
+};
+
+/**
+ * struct etmx_user_state - the user side of a thread
+ * @is_valid:	false for a kernel thread or a 32-bit program
+ * @regs:	as of its last entry to the kernel
+ * @pac_mask:	the bits of a return address that may hold a signature
+ * @stack_size:	how much was copied, from the stack pointer up
+ */
+struct etmx_user_state {
+	bool is_valid;
+	struct user_pt_regs regs;
+	u64 pac_mask;
+	size_t stack_size;
+};
+
 struct etmx_hit {
-	const char *cause;
+	struct etmx_cause cause;
 	int cpu;
 	pid_t pid;
 	pid_t tid;
-	unsigned long pc;
-	unsigned long address;
-	int signal;
 	u64 time;
+	struct etmx_user_state user;
 };
 
 /* state.c */
-int etmx_freeze_arm(const struct etmx_watch *watch, const char *text);
+int etmx_freeze_arm(const struct etmx_watch *watches, unsigned int count, const char *text);
 void etmx_freeze_disarm(void);
-ssize_t etmx_freeze_show_watch(char *text);
+ssize_t etmx_freeze_show_watches(char *text);
 bool etmx_freeze_read_hit(struct etmx_hit *hit);
-void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address, int signal);
+ssize_t etmx_freeze_read_stack(char *buffer, loff_t offset, size_t size);
+bool etmx_freeze_is_in_oops(void);
+bool etmx_freeze_expect_oops(void);
+void etmx_freeze_end_oops(void);
+void etmx_freeze_hit(const struct etmx_cause *cause);
 bool etmx_is_frozen(void);
 void etmx_follow_freeze(void *unused);
 void etmx_freeze_set_in_use(int cpu, bool in_use);
@@ -50,8 +91,22 @@ void etmx_freeze_lapse(void);
 void etmx_freeze_stop(void);
 
 /* watch.c */
-int etmx_insert_probes(const struct etmx_watch *watch);
+int etmx_insert_watches(const struct etmx_watch *watches, unsigned int count);
+void etmx_remove_watches(void);
+bool etmx_watch_covers_current(unsigned int index);
+bool etmx_find_watch(unsigned long kinds, unsigned int *index);
+
+/* crash.c */
+int etmx_register_crash_hooks(void);
+void etmx_unregister_crash_hooks(void);
+
+/* location.c */
+int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index);
 void etmx_remove_probes(void);
+
+/* user-state.c */
+#define ETMX_MAX_STACK_SIZE (256 * 1024UL)
+void etmx_save_user_state(struct etmx_user_state *state, char *stack);
 
 /* files.c */
 void etmx_freeze_notify(void);

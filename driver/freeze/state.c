@@ -5,6 +5,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
+#include <linux/string.h>
 #include <linux/timekeeping.h>
 
 #include "../etmx.h"
@@ -13,26 +14,37 @@
 /* How long an arming waits for its first run. */
 #define PATIENCE (60 * HZ)
 
-enum { DISARMED, ARMED, FROZEN };
+/* While an oops is expected the units are silent, but there is no hit yet. */
+enum { DISARMED, ARMED, EXPECTING_OOPS, FROZEN };
 
 static atomic_t state;
 static struct etmx_hit first_hit;
 static bool has_hit;
 static bool perf_has_run;
+/*
+ * What oops_in_progress is between reports. A task that dies of a kernel fault never takes its
+ * count back, so after one it is not 0.
+ */
+static int past_oopses;
+static atomic_t oops_has_ended;
 static struct cpumask units_in_use;
 static DEFINE_PER_CPU(call_single_data_t, silencers);
 
-/* Covers the probes and what follows. A hit takes no lock: it can come from anywhere. */
+/* Covers the watches and what follows. A hit takes no lock: it can come from anywhere. */
 static DEFINE_MUTEX(lock);
 static char *watch_text;
 static unsigned long armed_at;
+/* For the hit's copy of the user stack. It outlasts an arming that lapses, as the hit does. */
+static char *stack;
 
 static void review(struct work_struct *work);
 static DECLARE_DELAYED_WORK(review_work, review);
 
 bool etmx_is_frozen(void)
 {
-	return atomic_read(&state) == FROZEN;
+	int now = atomic_read(&state);
+
+	return now == FROZEN || now == EXPECTING_OOPS;
 }
 
 /* Silences or thaws this CPU's unit, whichever is due by now. With interrupts off. */
@@ -55,30 +67,56 @@ static void after_hit(struct irq_work *work)
 
 static struct irq_work after_hit_work = IRQ_WORK_INIT_HARD(after_hit);
 
-void etmx_freeze_hit(const char *cause, unsigned long pc, unsigned long address, int signal)
+static void silence_units(void)
 {
 	int cpu;
-
-	guard(irqsave)();
-	if (atomic_cmpxchg(&state, ARMED, FROZEN) != ARMED)
-		return;
 
 	/* Only its own CPU knows that a unit has power. None is waited for: it may be stuck. */
 	for_each_online_cpu(cpu)
 		if (cpu != smp_processor_id())
 			smp_call_function_single_async(cpu, &per_cpu(silencers, cpu));
 	etmx_follow_freeze(NULL);
+}
+
+bool etmx_freeze_is_in_oops(void)
+{
+	return READ_ONCE(oops_in_progress) > READ_ONCE(past_oopses);
+}
+
+void etmx_freeze_end_oops(void)
+{
+	atomic_set(&oops_has_ended, true);
+}
+
+/* Silences the units until a hit, or until the oops is over. Returns false if they were silent. */
+bool etmx_freeze_expect_oops(void)
+{
+	guard(irqsave)();
+	if (atomic_cmpxchg(&state, ARMED, EXPECTING_OOPS) != ARMED)
+		return false;
+	silence_units();
+	return true;
+}
+
+void etmx_freeze_hit(const struct etmx_cause *cause)
+{
+	int was = atomic_read(&state);
+
+	guard(irqsave)();
+	do {
+		if (was != ARMED && was != EXPECTING_OOPS)
+			return;
+	} while (!atomic_try_cmpxchg(&state, &was, FROZEN));
+	silence_units();
 
 	first_hit = (struct etmx_hit){
-		.cause = cause,
+		.cause = *cause,
 		.cpu = smp_processor_id(),
 		.pid = task_tgid_nr(current),
 		.tid = task_pid_nr(current),
-		.pc = pc,
-		.address = address,
-		.signal = signal,
 		.time = ktime_get_mono_fast_ns(),
 	};
+	etmx_save_user_state(&first_hit.user, stack);
 	/* Pairs with etmx_freeze_read_hit(). */
 	smp_store_release(&has_hit, true);
 	irq_work_queue(&after_hit_work);
@@ -94,12 +132,29 @@ bool etmx_freeze_read_hit(struct etmx_hit *hit)
 	return true;
 }
 
+ssize_t etmx_freeze_read_stack(char *buffer, loff_t offset, size_t size)
+{
+	guard(mutex)(&lock);
+	/* Pairs with etmx_freeze_hit(). */
+	if (!smp_load_acquire(&has_hit))
+		return 0;
+	return memory_read_from_buffer(buffer, size, &offset, stack, first_hit.user.stack_size);
+}
+
+/* No watch may be armed. */
+static void forget_hit(void)
+{
+	WRITE_ONCE(has_hit, false);
+	kvfree(stack);
+	stack = NULL;
+}
+
 static void disarm(void)
 {
 	atomic_set(&state, DISARMED);
 	if (!watch_text)
 		return;
-	etmx_remove_probes();
+	etmx_remove_watches();
 	on_each_cpu(etmx_follow_freeze, NULL, true);
 	kfree(watch_text);
 	watch_text = NULL;
@@ -123,14 +178,20 @@ static void review(struct work_struct *work)
 	if (smp_load_acquire(&has_hit) && first_hit.time != announced) {
 		announced = first_hit.time;
 		etmx_freeze_notify();
-		etmx_remove_probes();
+		etmx_remove_watches();
 	}
+	if (atomic_xchg(&oops_has_ended, false) || !etmx_freeze_is_in_oops())
+		WRITE_ONCE(past_oopses, READ_ONCE(oops_in_progress));
+	/* It was not of a kind that is watched. */
+	if (!etmx_freeze_is_in_oops() &&
+	    atomic_cmpxchg(&state, EXPECTING_OOPS, ARMED) == EXPECTING_OOPS)
+		on_each_cpu(etmx_follow_freeze, NULL, true);
 	disarm_if_abandoned();
 	if (watch_text)
 		schedule_delayed_work(&review_work, REVIEW_PERIOD);
 }
 
-int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
+int etmx_freeze_arm(const struct etmx_watch *watches, unsigned int count, const char *text)
 {
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
 	int cpu, ret;
@@ -142,7 +203,10 @@ int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
 	disarm_if_abandoned();
 	if (watch_text)
 		return -EBUSY;
-	ret = etmx_insert_probes(watch);
+	stack = stack ?: kvmalloc(ETMX_MAX_STACK_SIZE, GFP_KERNEL);
+	if (!stack)
+		return -ENOMEM;
+	ret = etmx_insert_watches(watches, count);
 	if (ret)
 		return ret;
 
@@ -152,6 +216,8 @@ int etmx_freeze_arm(const struct etmx_watch *watch, const char *text)
 	armed_at = jiffies;
 	WRITE_ONCE(has_hit, false);
 	WRITE_ONCE(perf_has_run, false);
+	WRITE_ONCE(past_oopses, READ_ONCE(oops_in_progress));
+	atomic_set(&oops_has_ended, false);
 	atomic_set_release(&state, ARMED);
 	schedule_delayed_work(&review_work, REVIEW_PERIOD);
 	return 0;
@@ -161,10 +227,10 @@ void etmx_freeze_disarm(void)
 {
 	guard(mutex)(&lock);
 	disarm();
-	WRITE_ONCE(has_hit, false);
+	forget_hit();
 }
 
-ssize_t etmx_freeze_show_watch(char *text)
+ssize_t etmx_freeze_show_watches(char *text)
 {
 	guard(mutex)(&lock);
 	disarm_if_abandoned();
@@ -196,6 +262,7 @@ void etmx_freeze_lapse(void)
 void etmx_freeze_stop(void)
 {
 	etmx_freeze_disarm();
+	etmx_unregister_crash_hooks();
 	irq_work_sync(&after_hit_work);
 	cancel_delayed_work_sync(&review_work);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The files of the counters. */
 #include "file.h"
 
 /* Scripts read a count here after a run. The next run still starts from the value written. */

@@ -57,7 +57,16 @@ static int read_register(struct etmx_unit *unit, void *data)
 {
 	u64 *value = data;
 
-	*value = *value == TRCPDCR && unit->skip_power_up ? 0 : etmx_read(unit, *value);
+	if (*value == TRCCLAIMCLR) {
+		/* Alone in mgmt/, it is a trace register. */
+		etmx_hw_unlock(unit);
+		*value = etmx_read(unit, TRCCLAIMCLR);
+		etmx_hw_lock(unit);
+	} else if (*value == TRCPDCR && unit->skip_power_up) {
+		*value = 0;
+	} else {
+		*value = etmx_read(unit, *value);
+	}
 	return 0;
 }
 

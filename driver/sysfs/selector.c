@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The files of the resource selectors. */
 #include "file.h"
 
 static int set_control(struct etmx_unit *unit, const struct etmx_file *file, u64 value)

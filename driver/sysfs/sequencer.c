@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The files of the sequencer. */
 #include "file.h"
 
 struct etmx_file etmx_sequencer_files[] = {
