@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-#   make          etmctl, and the module if KDIR is an arm64 kernel with CoreSight
-#   make install  both; also `make install-dkms` and `make uninstall`
+#   make          etmctl and libetmtrace, and the module if KDIR is an arm64 kernel with CoreSight
+#   make install  all three; also `make install-dkms` and `make uninstall`
 #   make demo     trace a program on the virtual board
-#   make test     every test; also `make lint`, `make test-debug`, `make bench` and `make fuzz`
+#   make check    the quick tests, which need no board
+#   make test     the tests that CI runs; Documentation/testing.rst has the slower ones
 
 O ?= build
 MODULE_O ?= $(O)/driver
@@ -24,26 +25,30 @@ endif
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-missing-field-initializers
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS)
-ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Idriver -I$(O) \
+
+.DEFAULT_GOAL := all
+include tools/libetmtrace/library.mk
+
+ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Itools/libetmtrace -Idriver -I$(O) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags json-c))
-ETMCTL_LIBS := -lsysfs -linih -lelf -ldw -ljson-c -lopencsd_c_api -lopencsd -pthread
+ETMCTL_LIBS := -lsysfs -ljson-c -lcapstone -liberty $(LIBRARY_LIBS)
 
 ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c driver/arch/*.c)
 ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
-PRESETS := $(wildcard tools/etmctl/presets/*.preset)
+PRESETS := $(wildcard tools/etmctl/config/presets/*.preset)
 HAS_CORESIGHT := $(shell grep -scE '^CONFIG_(ARM64|CORESIGHT)=[ym]' $(KDIR)/.config)
 
-.PHONY: all module demo test lint bench clean
+.PHONY: all module demo check test test-long lint bench clean
 .DELETE_ON_ERROR:
 
 ifeq ($(HAS_CORESIGHT),2)
-all: $(O)/etmctl module
+all: $(O)/etmctl $(O)/$(SONAME) module
 else
-all: $(O)/etmctl
+all: $(O)/etmctl $(O)/$(SONAME)
 	@echo "Left the module out: $(KDIR) has no headers for an arm64 kernel with CoreSight. Set KDIR."
 endif
 
-$(O)/etmctl: $(ETMCTL_OBJECTS)
+$(O)/etmctl: $(ETMCTL_OBJECTS) $(O)/libetmtrace.a
 	@echo "  LD      $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ETMCTL_LIBS)
 
@@ -71,8 +76,14 @@ module:
 demo:
 	@selftests/demo/run $(O)
 
+check:
+	@selftests/run-all quick
+
 test:
 	@selftests/run-all
+
+test-long:
+	@selftests/run-all long
 
 lint:
 	@selftests/lint

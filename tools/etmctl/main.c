@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The table of commands. etmctl is the library's client, and prints what that has to say. */
+#include <err.h>
+
 #include "cmd/cmd.h"
+#include "util/client.h"
 
 static const struct command *const commands[] = {
-	&doctor_command, &list_command,	  &presets_command, &set_command,     &show_command,
-	&reset_command,	 &record_command, &mark_command,    &start_command,   &status_command,
-	&stop_command,	 &decode_command, &save_command,    &restore_command,
+	&doctor_command, &list_command,	  &presets_command, &set_command,   &show_command,
+	&reset_command,	 &record_command, &mark_command,    &start_command, &status_command,
+	&stop_command,	 &decode_command, &import_command,  &save_command,  &restore_command,
 };
 
 static void print_help(FILE *out)
@@ -53,10 +57,24 @@ static int dispatch(char **argv)
 			 *hint ? hint : "; see 'etmctl --help'");
 }
 
+static void print_note(struct client *client, const char *text)
+{
+	fprintf(stderr, "etmctl: %s\n", escape(text, ""));
+}
+
+static void exit_for_memory(struct client *client, size_t size)
+{
+	err(EXIT_FAILURE, "cannot allocate %zu bytes", size);
+}
+
 int main(int argc, char **argv)
 {
-	int ret = dispatch(argv + 1);
+	/* Its memory is left for exit to free, which is quicker. */
+	static struct client client = { .note = print_note, .out_of_memory = exit_for_memory };
+	int ret;
 
+	client_enter(&client);
+	ret = dispatch(argv + 1);
 	if (!ret)
 		ret = finish_file(stdout, "the output");
 	else

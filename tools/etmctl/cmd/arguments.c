@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Not getopt: it takes abbreviations, and a new option would then break someone's script. */
 #include "cmd.h"
-#include "presets/preset.h"
-#include "record/session.h"
+#include "config/preset.h"
+#include "session/session.h"
 
 static const struct {
 	const char *name;
@@ -17,29 +17,56 @@ static const struct {
 	[FLAG_BUFFER_SIZE] = { "buffer-size", "BYTES",
 			       "the size of an ETR's buffer (64M), or each TRBE's (16M)" },
 	[FLAG_DRY_RUN] = { "dry-run", NULL, "print the echo lines, and change nothing" },
-	[FLAG_CORE] = { "core", "NAME", "cortex-a53, -a55 or -a57, for --dry-run or a bare dump" },
+	[FLAG_CORE] = { "core", "NAME", "as in cortex-a53, for --dry-run or a bare dump" },
 	[FLAG_DISCARD] = { "discard", NULL, "keep no capture" },
 	[FLAG_SAVE] = { "save", "FILE", "also save the state, so that restore goes on from here" },
 	[FLAG_FORMAT] = { "format", "NAME", "what to write; the default is summary" },
 	[FLAG_ID] = { "id", "ID", "only this trace ID, as in 0x10" },
 	[FLAG_TID] = { "tid", "TID", "only this thread" },
-	[FLAG_IMAGE] = { "image", "FILE[@ADDRESS]", "a program whose code was traced; repeatable" },
+	[FLAG_CODE_FILE] = { "image", "FILE[@ADDRESS]",
+			     "a traced program, or its debug file; repeatable" },
 	[FLAG_CPU] = { "cpu", "CPUS", "only the trace of these CPUs, as in 0,2-3" },
 	[FLAG_PID] = { "pid", "PID", "only this process, with all its threads" },
 	[FLAG_LAST] = { "last", "N", "the last N calls, the call stack and the last instruction" },
 	[FLAG_BINARY] = { "binary", "FILE", "the program that a profile is for" },
+	[FLAG_SYMFS] = { "symfs", "DIR", "look here for the programs, and their debug files" },
+	[FLAG_NO_DEMANGLE] = { "no-demangle", NULL,
+			       "show C++ and Rust names as the linker has them" },
+	[FLAG_PLT] = { "plt", NULL, "show the linker's stubs as functions" },
+	[FLAG_INLINES] = { "inlines", NULL, "show inlined functions" },
+	[FLAG_TOP] = { "top", "N", "summary: list this many functions, not 10" },
+	[FLAG_NO_TIMES] = { "no-times", NULL,
+			    "summary: count only instructions, which is quicker" },
+	[FLAG_DURATIONS] = { "durations", NULL, "calls: show how long each took" },
+	[FLAG_WITHIN] = { "within", "FUNCTION", "calls: only this function, and what it calls" },
+	[FLAG_WEIGHT] = { "weight", "WHAT", "folded: add up instructions, time or cycles" },
+	[FLAG_FROM] = { "from", "WHEN", "only from this time on, as in 1.5, 20ms or mark:NAME" },
+	[FLAG_TO] = { "to", "WHEN", "only up to this time" },
+	[FLAG_MIN_DURATION] = { "min-duration", "TIME",
+				"only calls this long or longer, as in 10us" },
+	[FLAG_DEPTH] = { "depth", "N", "only the outermost N levels of calls" },
 	[FLAG_DECODER] = { "decoder", "NAME",
 			   "native or opencsd, instead of the fastest that can" },
 	[FLAG_JOBS] = { "jobs", "N", "decode on this many threads, not one for each core", 'j' },
 	[FLAG_DURATION] = { "duration", "SECONDS", "stop after this long, as in 2.5" },
-	[FLAG_STOP_ON] = { "stop-on", "WHAT", "keep what led up to a LOC, or to a data-abort" },
+	[FLAG_STOP_ON] = { "stop-on", "WHAT",
+			   "keep what led up to a crash, data-abort or LOC; repeatable" },
+	[FLAG_WHOLE] = { "whole", NULL, "keep all of a long run, by pausing it to drain the sink" },
+	[FLAG_MAX_SIZE] = { "max-size", "BYTES", "with --whole: stop after about this much trace" },
+	[FLAG_COMPRESS] = { "compress", NULL, "store the trace with zstd, as --whole does" },
+	[FLAG_NO_COMPRESS] = { "no-compress", NULL, "store it as other tools can read it" },
 	[FLAG_JSON] = { "json", NULL, "print JSON" },
 	[FLAG_DOT] = { "dot", NULL, "print a graph for Graphviz" },
 };
 
-static void print_option(const char *words, const char *help)
+const char *flag_name(enum flag flag)
 {
-	printf("  %-29s %s\n", words, help);
+	return flags[flag].name;
+}
+
+static void print_option(const char *usage, const char *help)
+{
+	printf("  %-29s %s\n", usage, help);
 }
 
 static void print_trace_options(void)
@@ -58,8 +85,9 @@ static void print_trace_options(void)
 			value = format("[=%s]", option->value);
 		print_option(format("    --%s%s", option->name, value), option->help);
 	}
-	puts("\nLOC is SYMBOL, SYMBOL+OFFSET, SYMBOL@FILE or 0xADDRESS. SPAN is a function, or\n"
-	     "LOW-HIGH with both ends inside. Numbers are decimal unless they start with 0x.");
+	puts("\nLOC is SYMBOL, SYMBOL+OFFSET, SYMBOL@FILE or 0xADDRESS. SPAN is a function, a\n"
+	     "library, or LOW-HIGH with both ends inside. Numbers are decimal unless they\n"
+	     "start with 0x.");
 }
 
 void print_command_help(const struct command *command)
@@ -110,8 +138,10 @@ static int set_flag(struct arguments *arguments, enum flag flag, const char *val
 		return bad_usage("--%s needs a value: %s", flags[flag].name, flags[flag].value);
 	if (!flags[flag].value && value)
 		return bad_usage("--%s takes no value", flags[flag].name);
-	if (flag == FLAG_IMAGE)
-		list_append(&arguments->images, value);
+	if (flag == FLAG_STOP_ON)
+		list_append(&arguments->stop_on, value);
+	else if (flag == FLAG_CODE_FILE)
+		list_append(&arguments->code_files, value);
 	else if (arguments->flag[flag] && !same(arguments->flag[flag], value ?: ""))
 		return bad_usage("--%s is given twice, differently; keep one", flags[flag].name);
 	arguments->flag[flag] = value ?: "";
@@ -153,6 +183,7 @@ static bool operands_fit(enum operands wanted, size_t count)
 		return count == 0;
 	case ONE_OPERAND:
 		return count == 1;
+	case SOME_OPERANDS:
 	case COMMAND_OPERANDS:
 		return count > 0;
 	default:

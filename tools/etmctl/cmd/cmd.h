@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A command, and the arguments that it is given. */
 #ifndef CMD_CMD_H
 #define CMD_CMD_H
 
@@ -18,15 +19,32 @@ enum flag {
 	FLAG_FORMAT,
 	FLAG_ID,
 	FLAG_TID,
-	FLAG_IMAGE,
+	FLAG_CODE_FILE,
 	FLAG_CPU,
 	FLAG_PID,
 	FLAG_LAST,
 	FLAG_BINARY,
+	FLAG_SYMFS,
+	FLAG_NO_DEMANGLE,
+	FLAG_PLT,
+	FLAG_INLINES,
+	FLAG_TOP,
+	FLAG_NO_TIMES,
+	FLAG_DURATIONS,
+	FLAG_WITHIN,
+	FLAG_WEIGHT,
+	FLAG_FROM,
+	FLAG_TO,
+	FLAG_MIN_DURATION,
+	FLAG_DEPTH,
 	FLAG_DECODER,
 	FLAG_JOBS,
 	FLAG_DURATION,
 	FLAG_STOP_ON,
+	FLAG_WHOLE,
+	FLAG_MAX_SIZE,
+	FLAG_COMPRESS,
+	FLAG_NO_COMPRESS,
 	FLAG_JSON,
 	FLAG_DOT,
 	NR_FLAGS,
@@ -35,7 +53,9 @@ enum flag {
 struct arguments {
 	/* NULL if absent; "" for a flag that takes no value. */
 	const char *flag[NR_FLAGS];
-	struct strings images;
+	/* Every value of the flags that may be repeated. */
+	struct strings code_files;
+	struct strings stop_on;
 	/* The trace options, over those of the --preset. */
 	struct request request;
 	/* A bit for each of them that was given as --no-NAME. */
@@ -45,24 +65,26 @@ struct arguments {
 };
 
 /* With the last two, options end at the first operand. */
-enum operands { NO_OPERAND, ONE_OPERAND, COMMAND_OPERANDS, ANY_OPERANDS };
+enum operands { NO_OPERAND, ONE_OPERAND, SOME_OPERANDS, COMMAND_OPERANDS, ANY_OPERANDS };
 
 struct command {
 	const char *name;
 	const char *usage;
 	const char *summary;
 	const char *examples;
-	u32 flags;
+	u64 flags;
 	bool takes_trace_options;
 	enum operands operands;
 	int (*run)(struct arguments *arguments);
 };
 
-extern const struct command decode_command, doctor_command, list_command, mark_command,
-	presets_command, record_command, reset_command, restore_command, save_command, set_command,
-	show_command, start_command, status_command, stop_command;
+extern const struct command decode_command, doctor_command, import_command, list_command,
+	mark_command, presets_command, record_command, reset_command, restore_command, save_command,
+	set_command, show_command, start_command, status_command, stop_command;
 
 int parse_arguments(const struct command *command, char **argv, struct arguments *arguments);
+/* Without its dashes. */
+const char *flag_name(enum flag flag);
 void print_command_help(const struct command *command);
 
 /* What `start` and `record` share. */

@@ -1,46 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/stat.h>
-
+/* `etmctl decode`: its arguments. */
 #include "cmd.h"
+#include "code/demangle.h"
 #include "output/output.h"
-#include "output/select.h"
 
-#define MAX_LAST 1000000
+#define MAX_LAST    1000000
+#define DEFAULT_TOP 10
 
-/* It is listed from the bytes, and not from events. */
-static const struct output_format packets_format = { "packets" };
-
-static const struct output_format *const formats[] = {
-	&summary_format, &calls_format,	 &instructions_format, &packets_format, &perfetto_format,
-	&ctf_format,	 &dinero_format, &folded_format,       &autofdo_format, &bolt_format,
-	&lcov_format,	 &events_format, &ranges_format,
+/* The flags that only some formats take. */
+static const struct {
+	enum flag flag;
+	const char *formats[8];
+} format_flags[] = {
+	{ .flag = FLAG_BINARY, .formats = { "autofdo", "bolt", "lcov" } },
+	{ .flag = FLAG_PLT,
+	  .formats = { "summary", "calls", "instructions", "perfetto", "pftrace", "ctf",
+		       "folded" } },
+	{ .flag = FLAG_INLINES,
+	  .formats = { "summary", "calls", "instructions", "perfetto", "pftrace", "ctf",
+		       "folded" } },
+	{ .flag = FLAG_TOP, .formats = { "summary" } },
+	{ .flag = FLAG_NO_TIMES, .formats = { "summary" } },
+	{ .flag = FLAG_DURATIONS, .formats = { "calls" } },
+	{ .flag = FLAG_WITHIN, .formats = { "calls" } },
+	{ .flag = FLAG_WEIGHT, .formats = { "folded" } },
+	{ .flag = FLAG_FROM, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
+	{ .flag = FLAG_TO, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
+	{ .flag = FLAG_MIN_DURATION, .formats = { "calls", "perfetto", "pftrace", "ctf" } },
+	{ .flag = FLAG_DEPTH, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
 };
-
-struct order {
-	const struct output_format *format;
-	struct selection selection;
-	u64 last;
-	/* NULL for standard output. */
-	const char *path;
-};
-
-static int find_format(const struct arguments *arguments, const struct output_format **format)
-{
-	const char *name = arguments->flag[FLAG_FORMAT];
-	struct strings names = {};
-
-	if (arguments->flag[FLAG_LAST]) {
-		*format = &last_format;
-		return name ? bad_usage("--last has a layout of its own; leave out --format") : 0;
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		*format = formats[i];
-		if (!name || same(name, formats[i]->name))
-			return 0;
-		list_append(&names, formats[i]->name);
-	}
-	return bad_usage("there is no format '%s'; use %s", name, join(&names, ", ", " or "));
-}
 
 static int parse_flag(const char *text, const char *name, u64 least, u64 most, u64 *number)
 {
@@ -58,133 +46,137 @@ static int parse_selection(const char *const *flag, struct selection *selection)
 	return parse_flag(flag[FLAG_TID], "--tid", 0, ~0U, &selection->tid);
 }
 
-static int parse_order(const struct arguments *arguments, struct order *order)
+static int parse_decoder(const char *const *flag, struct decode_job *job)
 {
-	const char *const *flag = arguments->flag;
-	int ret;
+	const char *name = flag[FLAG_DECODER] ?: "auto";
+	u64 jobs = 0;
 
-	*order = (struct order){};
-	if (flag[FLAG_OUTPUT] && !same(flag[FLAG_OUTPUT], "-"))
-		order->path = flag[FLAG_OUTPUT];
-	ret = find_format(arguments, &order->format) ?: parse_selection(flag, &order->selection);
-	ret = ret ?: parse_flag(flag[FLAG_LAST], "--last", 1, MAX_LAST, &order->last);
-	if (ret)
-		return ret;
-
-	if (order->format->metadata && !order->path)
-		return bad_usage("%s is a folder; name it with -o", order->format->name);
-	if (order->format->binary_use == NEEDS_BINARY && !flag[FLAG_BINARY])
-		return bad_usage("a profile is for one program; name it with --binary");
-	if (order->format->binary_use == TAKES_NO_BINARY && flag[FLAG_BINARY])
-		return bad_usage("--binary is for the formats autofdo, bolt and lcov");
+	if (flag[FLAG_JOBS] && parse_number(flag[FLAG_JOBS], 1, MAX_JOBS, &jobs))
+		return fail_in(BAD_USAGE, "--jobs");
+	job->jobs = jobs;
+	job->decoder = decoder_named(name);
+	if (!job->decoder && !same(name, "auto"))
+		return bad_usage("there is no decoder '%s'; use auto, native or opencsd", name);
 	return 0;
 }
 
-static int load(const struct arguments *arguments, struct capture *capture)
+static int parse_format(const char *const *flag, const struct output_format **format)
 {
-	const char *core = arguments->flag[FLAG_CORE];
-	int ret;
-
-	if (core)
-		return dump_read(arguments->operands[0], core, &arguments->images, capture);
-	ret = capture_read(arguments->operands[0], capture);
-	list_for_each(image, &arguments->images)
-		ret = ret ?: space_add_image(&capture->shared, *image);
-	return ret;
+	if (!flag[FLAG_LAST])
+		return find_format(flag[FLAG_FORMAT], format);
+	*format = &last_format;
+	return flag[FLAG_FORMAT] ? bad_usage("--last has a layout of its own; leave out --format") :
+				   0;
 }
 
-/* Not a pipe, since a pager may have the terminal. */
-static bool is_file(int fd)
+static int check_flag(const struct output_format *format, enum flag flag, const char *const *takers)
 {
-	struct stat status;
+	struct strings names = {};
 
-	return !fstat(fd, &status) && S_ISREG(status.st_mode);
-}
-
-static int prepare(const struct arguments *arguments, const struct order *order,
-		   struct output *output)
-{
-	const char *binary = arguments->flag[FLAG_BINARY];
-	struct decode_job *job = &output->job;
-
-	if (select_trace(&order->selection, job) ||
-	    (binary && find_binary(output->capture, binary, &output->binary)))
-		return FAILED;
-	list_for_each(census, &job->sources)
-		output->has_times |= order->format->is_timeline && source_has_times(census->source);
-	job->in_time_order = output->has_times;
-	job->shows_progress = isatty(STDERR_FILENO) &&
-			      (order->path || order->format->is_report || is_file(STDOUT_FILENO));
-	output->last = order->last;
-	return 0;
-}
-
-static void gather_losses(struct output *output)
-{
-	const struct capture *capture = output->capture;
-	struct strings losses = decode_losses(&output->job);
-
-	if (capture->cut_short)
-		list_append(&output->losses,
-			    format("the capture was cut short: %s", capture->cut_short));
-	list_for_each(warning, &capture->warnings)
-		list_append(&output->losses, *warning);
-	list_for_each(loss, &losses)
-		list_append(&output->losses, *loss);
-}
-
-/* Scripts go through every trace ID with these formats, and some CPUs are idle. */
-static bool may_be_empty(const struct order *order)
-{
-	return order->selection.id != ANY &&
-	       (order->format == &ranges_format || order->format == &events_format);
-}
-
-static int write_packets(const struct selection *selection, struct output *output)
-{
-	const char *reason;
-
-	/* The other formats keep to the recorded command even when nobody asks. */
-	if (selection->pid == ANY && selection->tid == ANY)
-		output->job.threads.count = 0;
-	if (list_packets(&output->job, stdout))
-		return FAILED;
-	gather_losses(output);
-	reason = why_no_trace(&output->job);
-	return reason ? fail("%s", reason) : 0;
-}
-
-static int write_output(const struct order *order, struct output *output)
-{
-	struct consumer *consumer;
-	const char *reason;
-
-	if (order->format == &packets_format)
-		return write_packets(&order->selection, output);
-	consumer = order->format->begin(output);
-	if (!consumer || decode(&output->job, consumer))
-		return FAILED;
-	gather_losses(output);
-	reason = why_nothing_ran(&order->selection, &output->job);
-	if (reason && !may_be_empty(order))
-		return fail("%s", reason);
-	if (reason)
-		list_append(&output->notes, reason);
-	return order->format->end ? order->format->end(consumer) : 0;
-}
-
-static int deliver(const struct order *order, struct output *output)
-{
-	const char *metadata = order->format->metadata;
-
-	if (metadata) {
-		if (destination_open_folder(order->path))
-			return FAILED;
-		return destination_close_folder(order->path, metadata, write_output(order, output));
+	for (; *takers; takers++) {
+		if (same(*takers, format->name))
+			return 0;
+		list_append(&names, *takers);
 	}
-	if (order->path && destination_open(order->path))
-		return FAILED;
-	return destination_close(write_output(order, output));
+	return bad_usage("--%s is for the format%s %s", flag_name(flag), names.count > 1 ? "s" : "",
+			 join(&names, ", ", " and "));
+}
+
+static int check_format(const struct output_format *format, const char *const *flag,
+			const char *path)
+{
+	if (format->metadata && !path)
+		return bad_usage("%s is a folder; name it with -o", format->name);
+	if (format->needs_binary && !flag[FLAG_BINARY])
+		return bad_usage("a profile is for one program; name it with --binary");
+	for (size_t i = 0; i < ARRAY_SIZE(format_flags); i++)
+		if (flag[format_flags[i].flag] &&
+		    check_flag(format, format_flags[i].flag, format_flags[i].formats))
+			return BAD_USAGE;
+	return 0;
+}
+
+static int parse_weight(const char *name, enum weight *weight)
+{
+	static const char *const names[] = {
+		[BY_INSTRUCTIONS] = "instructions",
+		[BY_TIME] = "time",
+		[BY_CYCLES] = "cycles",
+	};
+
+	for (*weight = 0; *weight < ARRAY_SIZE(names); ++*weight)
+		if (!name || same(name, names[*weight]))
+			return 0;
+	return bad_usage("there is no weight '%s'; use instructions, time or cycles", name);
+}
+
+static int parse_layout(const char *const *flag, struct output *output)
+{
+	struct format_options *options = &output->options;
+
+	output->analysis.functions.view = (struct view){
+		.demangle = flag[FLAG_NO_DEMANGLE] ? NULL : demangle,
+		.shows_stubs = flag[FLAG_PLT],
+		.shows_inlines = flag[FLAG_INLINES],
+	};
+	*options = (struct format_options){
+		.top = DEFAULT_TOP,
+		.omits_times = flag[FLAG_NO_TIMES],
+		.shows_durations = flag[FLAG_DURATIONS],
+		.within = flag[FLAG_WITHIN],
+	};
+	if (flag[FLAG_TOP] && parse_flag(flag[FLAG_TOP], "--top", 1, ~0U, &options->top))
+		return BAD_USAGE;
+	return parse_flag(flag[FLAG_LAST], "--last", 1, MAX_LAST, &options->last) ?:
+		       parse_weight(flag[FLAG_WEIGHT], &options->weight);
+}
+
+static int parse_excerpt(const char *const *flag, struct excerpt *excerpt)
+{
+	if (parse_moment(flag[FLAG_FROM], &excerpt->from))
+		return fail_in(BAD_USAGE, "--from");
+	if (parse_moment(flag[FLAG_TO], &excerpt->to))
+		return fail_in(BAD_USAGE, "--to");
+	if (flag[FLAG_MIN_DURATION] && parse_time(flag[FLAG_MIN_DURATION], &excerpt->min_duration))
+		return fail_in(BAD_USAGE, "--min-duration");
+	return flag[FLAG_DEPTH] ? parse_flag(flag[FLAG_DEPTH], "--depth", 1, ~0U, &excerpt->depth) :
+				  0;
+}
+
+struct loader {
+	struct inputs inputs;
+	const struct arguments *arguments;
+};
+
+static int load(const struct inputs *self, const char *path, struct capture *capture)
+{
+	const struct arguments *arguments = ((const struct loader *)self)->arguments;
+	const char *const *flag = arguments->flag;
+	struct strings files = arguments->code_files;
+	int ret;
+
+	if (flag[FLAG_CORE] && !is_perf_data(path)) {
+		ret = dump_read(path, flag[FLAG_CORE], &files, capture);
+		files.count = 0;
+	} else {
+		ret = capture_read(path, capture);
+		if (!ret && flag[FLAG_CORE])
+			note("%s names its own trace units, so --core is not used", path);
+	}
+	return ret ?: capture_supply(capture, &files, flag[FLAG_SYMFS], flag[FLAG_BINARY]);
+}
+
+static int list_inputs(const struct output_format *format, struct loader *loader)
+{
+	struct strings *paths = &loader->inputs.paths;
+
+	for (char *const *operand = loader->arguments->operands; *operand; operand++)
+		list_append(paths, *operand);
+	if (paths->count > 1 && !format->write_sums)
+		return bad_usage(
+			"unexpected '%s': only the formats autofdo, bolt, lcov and folded add up several inputs",
+			paths->at[1]);
+	return 0;
 }
 
 static int run(struct arguments *arguments)
@@ -192,40 +184,50 @@ static int run(struct arguments *arguments)
 	struct output *output = alloc(sizeof(*output));
 	struct capture *capture = alloc(sizeof(*capture));
 	const char *const *flag = arguments->flag;
-	struct order order;
+	const char *path = same(flag[FLAG_OUTPUT] ?: "-", "-") ? NULL : flag[FLAG_OUTPUT];
+	struct loader loader = { .inputs.load = load, .arguments = arguments };
+	const struct output_format *format = NULL;
 	int ret;
 
+	ret = parse_decoder(flag, &output->job) ?: parse_format(flag, &format);
+	ret = ret ?: parse_selection(flag, &output->selection);
+	ret = ret ?: parse_layout(flag, output);
+	ret = ret ?: parse_excerpt(flag, &output->excerpt);
+	ret = ret ?: check_format(format, flag, path);
+	ret = ret ?: list_inputs(format, &loader);
+	if (ret)
+		return ret;
+	if (loader.inputs.paths.count > 1)
+		return output_add_up(output, format, flag[FLAG_BINARY], &loader.inputs, path);
 	output->capture = capture;
-	output->job.capture = capture;
-	ret = decode_parse_flags(&output->job, flag[FLAG_DECODER], flag[FLAG_JOBS]);
-	ret = ret ?: parse_order(arguments, &order);
-	ret = ret ?: load(arguments, capture);
-	ret = ret ?: prepare(arguments, &order, output);
-	ret = ret ?: deliver(&order, output);
-
-	list_for_each(loss, &output->losses)
-		note("%s", *loss);
-	list_for_each(text, &output->notes)
-		if (!ret)
-			note("%s", *text);
-	return ret;
+	return load(&loader.inputs, arguments->operands[0], capture) ?:
+		       output_run(output, format, flag[FLAG_BINARY], path);
 }
 
 const struct command decode_command = {
 	.name = "decode",
-	.usage = "[--format NAME | --last N] [-o PATH] DIR",
-	.summary = "Decode a capture, on any machine",
+	.usage = "[--format NAME | --last N] [-o PATH] CAPTURE...",
+	.summary = "Decode a capture or a perf.data, on any machine",
 	.examples =
 		"  etmctl decode run1\n"
 		"  etmctl decode --format calls run1 | less\n"
+		"  etmctl decode --format calls --durations --within parse run1\n"
+		"  etmctl decode --format folded --weight time --symfs unstripped run1\n"
 		"  etmctl decode --format perfetto -o run1.json run1\n"
+		"  etmctl decode --format pftrace --from 1.5 --min-duration 10us -o run1.pftrace run1\n"
 		"  etmctl decode --format autofdo --binary ./prog -o prog.txt run1\n"
 		"  etmctl decode --last 20 crash1\n"
-		"\nFormats: summary, calls, instructions, packets, perfetto, ctf, dinero, folded,\n"
-		"autofdo, bolt, lcov, events and ranges.\n",
+		"  etmctl decode --format calls perf.data\n"
+		"  etmctl decode --format bolt --binary ./prog -o prog.txt */perf.data\n"
+		"\nFormats: summary, calls, instructions, packets, perfetto, pftrace, ctf, dinero,\n"
+		"folded, autofdo, bolt, lcov, events and ranges.\n",
 	.flags = BIT(FLAG_FORMAT) | BIT(FLAG_OUTPUT) | BIT(FLAG_ID) | BIT(FLAG_TID) |
-		 BIT(FLAG_IMAGE) | BIT(FLAG_CPU) | BIT(FLAG_PID) | BIT(FLAG_LAST) |
-		 BIT(FLAG_BINARY) | BIT(FLAG_CORE) | BIT(FLAG_DECODER) | BIT(FLAG_JOBS),
-	.operands = ONE_OPERAND,
+		 BIT(FLAG_CODE_FILE) | BIT(FLAG_CPU) | BIT(FLAG_PID) | BIT(FLAG_LAST) |
+		 BIT(FLAG_BINARY) | BIT(FLAG_CORE) | BIT(FLAG_DECODER) | BIT(FLAG_JOBS) |
+		 BIT(FLAG_SYMFS) | BIT(FLAG_NO_DEMANGLE) | BIT(FLAG_PLT) | BIT(FLAG_INLINES) |
+		 BIT(FLAG_TOP) | BIT(FLAG_NO_TIMES) | BIT(FLAG_DURATIONS) | BIT(FLAG_WITHIN) |
+		 BIT(FLAG_WEIGHT) | BIT(FLAG_FROM) | BIT(FLAG_TO) | BIT(FLAG_MIN_DURATION) |
+		 BIT(FLAG_DEPTH),
+	.operands = SOME_OPERANDS,
 	.run = run,
 };

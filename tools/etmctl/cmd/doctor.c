@@ -1,49 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/stat.h>
-
+/* `etmctl doctor`: prints what device/diagnose.c finds, layer by layer. */
 #include "cmd.h"
-#include "config/explain.h"
-#include "device/unit.h"
-#include "image/code.h"
+#include "locate/kernel.h"
+#include "session/sink.h"
 
 static void say(const char *verdict, const char *text)
 {
 	printf("%-8s %s\n", verdict, escape(text, ""));
 }
 
-static const char *reader_of(const struct node *sink)
-{
-	struct strings files = find_files("/proc/[0-9]*/fd/*");
-	struct stat device, open_file;
-
-	if (stat(format("/dev/%s", sink->name), &device))
-		return NULL;
-	list_for_each(file, &files)
-		if (!stat(*file, &open_file) && S_ISCHR(open_file.st_mode) &&
-		    open_file.st_rdev == device.st_rdev)
-			return format("%ld", strtol(*file + strlen("/proc/"), NULL, 10));
-	return NULL;
-}
-
 static void check_buffer(const struct board *board, const struct node *sink)
 {
-	const char *reader = reader_of(sink);
-	bool sysfs_run = false;
+	struct strings reasons = why_in_use(board, sink);
 
-	if (reader)
-		say("warning:",
-		    format("buffer %s is in use: process %s is reading it; end that process",
-			   sink->name, reader));
-
-	/* An ETF that only passes trace on is enabled too, in another mode. */
-	if (!attr_number_or(sink->dir, "mgmt/ctl", 0) || attr_number_or(sink->dir, "mgmt/mode", 0))
-		return;
-	list_for_each(unit, &board->units)
-		sysfs_run |= unit_is_tracing(*unit) && node_running_sink((*unit)->node) == sink;
-	say("warning:",
-	    format("buffer %s is in use: %s", sink->name,
-		   sysfs_run ? "CPUs are tracing into it; 'etmctl stop' ends that" :
-			       "perf, a debugger or another source holds it; end that first"));
+	list_for_each(reason, &reasons)
+		say("warning:", format("buffer %s is in use: %s", sink->name, *reason));
 }
 
 /* Returns whether the CPU can be traced. */
@@ -53,6 +24,7 @@ static bool check_unit(struct unit *unit)
 	struct nodes sinks = node_sinks(unit->node);
 	struct strings silences = {};
 	struct etmx_image image;
+	const char *busy;
 
 	if (!problem && unit_identify(unit))
 		problem = error_text();
@@ -61,12 +33,15 @@ static bool check_unit(struct unit *unit)
 		return false;
 	}
 
-	say("ok:", format("CPU %u reaches %s", unit->cpu, nodes_join(&sinks, ", ")));
+	busy = why_busy(unit);
+	if (busy)
+		say("warning:", format("CPU %u: %s", unit->cpu, busy));
+	else
+		say("ok:", format("CPU %u reaches %s", unit->cpu, nodes_join(&sinks, ", ")));
 	if (why_at_risk(unit))
 		say("warning:", format("CPU %u: %s", unit->cpu, why_at_risk(unit)));
-	/* Mainline's configuration cannot be read without writing to it. */
-	if (unit->ours && !unit_read_image(unit, &image))
-		silences = why_silent(&unit->caps, &image, true);
+	if (!unit->driver->writes_to_read && !unit_read_image(unit, &image))
+		silences = unit_why_silent(unit, &image);
 	list_for_each(reason, &silences)
 		say("warning:",
 		    format("CPU %u is configured never to trace: %s; 'etmctl reset' mends that",
@@ -76,6 +51,7 @@ static bool check_unit(struct unit *unit)
 
 static int run(struct arguments *arguments)
 {
+	const struct driver *driver;
 	unsigned int usable = 0;
 	struct board board;
 
@@ -83,11 +59,11 @@ static int run(struct arguments *arguments)
 		say("problem:", error_text());
 		return fail("nothing can be traced");
 	}
-	board_link(&board);
-	say("ok:",
-	    board.units.at[0]->ours ?
-		    "the ETM driver is coresight-etmx" :
-		    "the ETM driver is mainline's coresight-etm4x; live state and stall levels need coresight-etmx");
+	board_link(&board, sink_types);
+	driver = board.units.at[0]->driver;
+	say("ok:", format("the ETM driver is %s", driver->description));
+	if (driver->caveat)
+		say("warning:", driver->caveat);
 
 	list_for_each(unit, &board.units)
 		usable += check_unit(*unit);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl list`: prints the units and their paths, as text, JSON or a graph. */
 #include "cmd.h"
-#include "device/unit.h"
 #include "json.h"
+#include "session/sink.h"
 
 static const struct {
 	const char *key;
@@ -41,18 +42,6 @@ static const char *core_name(const struct unit *unit)
 	return "unknown core";
 }
 
-static const char *architecture(const struct unit *unit)
-{
-	if (etmx_is_ete(&unit->caps))
-		return "ETE";
-	return format("ETMv4.%llu", FIELD_GET(IDR1_MINOR, unit->caps.idr[1]));
-}
-
-static const char *driver_name(const struct unit *unit)
-{
-	return unit->ours ? "coresight-etmx" : "coresight-etm4x";
-}
-
 static struct strings features(const struct unit *unit)
 {
 	struct strings names = {};
@@ -69,7 +58,7 @@ static void print_unit(const struct unit *unit)
 	struct nodes sinks = node_sinks(unit->node);
 
 	printf("CPU %u: %s, %s, %s, driver %s\n", unit->cpu, unit->node->name, core_name(unit),
-	       architecture(unit), driver_name(unit));
+	       unit->family->architecture(&unit->caps), unit->driver->name);
 	for (size_t i = 0; i < ARRAY_SIZE(resources); i++) {
 		unsigned int count = how_many(unit, resources[i].resource);
 
@@ -99,8 +88,8 @@ static void add_unit(json_object *object, const struct unit *unit)
 	json_number(object, "cpu", unit->cpu);
 	json_text(object, "device", unit->node->name);
 	json_text(object, "core", core_name(unit));
-	json_text(object, "architecture", architecture(unit));
-	json_text(object, "driver", driver_name(unit));
+	json_text(object, "architecture", unit->family->architecture(&unit->caps));
+	json_text(object, "driver", unit->driver->name);
 	json_texts(object, "features", &names);
 	counts = json_child(object, "resources", json_object_new_object());
 	for (size_t i = 0; i < ARRAY_SIZE(resources); i++)
@@ -145,7 +134,7 @@ static int run(struct arguments *arguments)
 		      choose_units(&board, arguments->flag[FLAG_CPUS], ANY_UNITS, &units);
 	if (ret)
 		return ret;
-	board_link(&board);
+	board_link(&board, sink_types);
 
 	if (arguments->flag[FLAG_DOT]) {
 		print_graph(&board);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl mark`: its arguments. */
 #include <stdint.h>
 
 #include "cmd.h"
@@ -18,20 +19,20 @@ static int parse_value(const char *text, s64 *value)
 
 static int run(struct arguments *arguments)
 {
-	char *const *words = arguments->operands;
+	char *const *operands = arguments->operands;
 	s64 values[2] = {};
 
-	if (!*words[0] || strlen(words[0]) > ETMCTL_MARK_NAME_MAX)
+	if (!*operands[0] || strlen(operands[0]) > ETMCTL_MARK_NAME_MAX)
 		return bad_usage("a mark's name has 1 to %d bytes", ETMCTL_MARK_NAME_MAX);
-	for (size_t i = 0; words[i + 1]; i++) {
+	for (size_t i = 0; operands[i + 1]; i++) {
 		if (i == ARRAY_SIZE(values))
 			return bad_usage(
 				"a mark has at most two integers; quote a name with spaces");
-		if (parse_value(words[i + 1], &values[i]))
+		if (parse_value(operands[i + 1], &values[i]))
 			return BAD_USAGE;
 	}
 
-	errno = etmctl_mark(words[0], values[0], values[1]);
+	errno = etmctl_mark(operands[0], values[0], values[1]);
 	if (errno)
 		return fail("cannot make the mark: %m; it needs leave to map a memfd as code");
 	return 0;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl presets`: prints each preset and its options. */
 #include "cmd.h"
-#include "presets/preset.h"
+#include "config/preset.h"
 
 static int run(struct arguments *arguments)
 {
@@ -18,8 +19,7 @@ static int run(struct arguments *arguments)
 		}
 		request = request_over(&none, &preset.request);
 		puts(escape(format("%-10s %s", *name, preset.description), ""));
-		puts(escape(format("%10s %s (%s)", "", request_words(&request), preset.origin),
-			    ""));
+		puts(escape(format("%10s %s (%s)", "", request_text(&request), preset.origin), ""));
 	}
 	return broken ? fail("%u could not be read; mend or remove them", broken) : 0;
 }

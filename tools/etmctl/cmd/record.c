@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl record`: its arguments. */
 #include <stdint.h>
 
 #include "cmd.h"
@@ -17,6 +18,34 @@ static int parse_duration(const char *text, u64 *duration)
 	return 0;
 }
 
+static int parse_whole(const struct arguments *arguments, struct record_job *job)
+{
+	const char *max_size = arguments->flag[FLAG_MAX_SIZE];
+
+	job->sink.is_whole = arguments->flag[FLAG_WHOLE];
+	if (job->sink.is_whole && job->stop_on.count)
+		return bad_usage(
+			"--whole keeps all of a run, and --stop-on only its end; give one of them");
+	if (max_size && !job->sink.is_whole)
+		return bad_usage("--max-size limits --whole; add that, or use --buffer-size");
+	if (max_size && parse_size(max_size, 1, BIT(62), &job->max_size))
+		return fail_in(BAD_USAGE, "--max-size");
+	return 0;
+}
+
+/* The whole system is not held, so compressing would lengthen its gaps. */
+static int parse_compression(const struct arguments *arguments, struct record_job *job)
+{
+	bool is_asked = arguments->flag[FLAG_COMPRESS],
+	     is_refused = arguments->flag[FLAG_NO_COMPRESS];
+
+	if (is_asked && is_refused)
+		return bad_usage("give either --compress or --no-compress, not both");
+	job->sink.compresses = is_asked ||
+			       (job->sink.is_whole && (job->argv || job->pid) && !is_refused);
+	return 0;
+}
+
 static int run(struct arguments *arguments)
 {
 	const char *duration = arguments->flag[FLAG_DURATION], *pid = arguments->flag[FLAG_PID];
@@ -24,12 +53,14 @@ static int run(struct arguments *arguments)
 		.argv = arguments->operands[0] ? arguments->operands : NULL,
 		.dir = arguments->flag[FLAG_OUTPUT],
 		.cpus = arguments->flag[FLAG_CPUS],
-		.stop_on = arguments->flag[FLAG_STOP_ON],
+		.max_size = ~0ULL,
+		.stop_on = arguments->stop_on,
 		.request = arguments->request,
 		.replaces = arguments->flag[FLAG_PRESET] ||
 			    request_has_filters(&arguments->request),
 		.adds_timestamps = !(arguments->turned_off & BIT(OPT_TIMESTAMPS)),
 	};
+	int ret;
 
 	if (!job.dir)
 		return bad_usage("say where the capture goes, with -o DIR");
@@ -39,7 +70,9 @@ static int run(struct arguments *arguments)
 		return fail_in(BAD_USAGE, "--pid");
 	if (duration && parse_duration(duration, &job.duration))
 		return BAD_USAGE;
-	return parse_sink_choice(arguments, &job.sink) ?: record(&job);
+	ret = parse_sink_choice(arguments, &job.sink) ?: parse_whole(arguments, &job);
+	ret = ret ?: parse_compression(arguments, &job);
+	return ret ?: record(&job);
 }
 
 const struct command record_command = {
@@ -50,14 +83,16 @@ const struct command record_command = {
 		"  etmctl record --user -o run1 -- ./server --check\n"
 		"  etmctl record --user --function parse --nth 100 -o run2 -- ./server\n"
 		"  etmctl record --kernel --function ksys_write --once -o run3 -- echo hello\n"
-		"  etmctl record --user --stop-on data-abort -o crash -- ./server\n"
+		"  etmctl record --user --stop-on crash -o crashed -- ./server\n"
+		"  etmctl record --user --whole -o run4 -- ./server --replay day.log\n"
 		"  etmctl record --duration 0.1 -o everything\n"
 		"\n"
 		"Features, --user and --kernel add to the configuration in place. A preset, or any\n"
 		"other filter or trigger, replaces it. Either way it is put back afterwards.\n"
 		"Thread IDs are always added, and timestamps unless --no-timestamps is given.\n",
 	.flags = BIT(FLAG_CPUS) | BIT(FLAG_OUTPUT) | BIT(FLAG_PRESET) | BIT(FLAG_SINK) |
-		 BIT(FLAG_BUFFER_SIZE) | BIT(FLAG_PID) | BIT(FLAG_DURATION) | BIT(FLAG_STOP_ON),
+		 BIT(FLAG_BUFFER_SIZE) | BIT(FLAG_PID) | BIT(FLAG_DURATION) | BIT(FLAG_STOP_ON) |
+		 BIT(FLAG_WHOLE) | BIT(FLAG_MAX_SIZE) | BIT(FLAG_COMPRESS) | BIT(FLAG_NO_COMPRESS),
 	.takes_trace_options = true,
 	.operands = ANY_OPERANDS,
 	.run = run,

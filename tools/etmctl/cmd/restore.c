@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl restore`: its arguments. */
 #include "cmd.h"
-#include "state/state.h"
+#include "session/commands.h"
+#include "session/sink.h"
 
 static int run(struct arguments *arguments)
 {
@@ -9,7 +11,7 @@ static int run(struct arguments *arguments)
 
 	if (state_read(arguments->operands[0], &state) || board_open_to_change(&board))
 		return FAILED;
-	board_link(&board);
+	board_link(&board, sink_types);
 	return state_restore(&board, &state);
 }
 

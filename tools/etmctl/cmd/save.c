@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl save`: its arguments. */
 #include "cmd.h"
-#include "state/state.h"
+#include "device/state.h"
+#include "session/sink.h"
 
 static int run(struct arguments *arguments)
 {
@@ -9,7 +11,7 @@ static int run(struct arguments *arguments)
 
 	if (board_open_to_change(&board))
 		return FAILED;
-	board_link(&board);
+	board_link(&board, sink_types);
 	if (state_gather(&board, &state) || state_gather_live(&board, &state))
 		return FAILED;
 	return state_write(arguments->operands[0], &state, true);

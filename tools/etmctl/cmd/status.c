@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `etmctl status`: prints each unit's run and live state. */
 #include "cmd.h"
 #include "json.h"
-#include "record/session.h"
+#include "session/sink.h"
 
 struct status {
 	const struct unit *unit;
@@ -14,13 +15,13 @@ struct status {
 
 static struct status status_of(const struct unit *unit, const struct session *session)
 {
-	struct status status = { unit };
+	struct status status = { .unit = unit };
 	struct etmx_image image;
 
 	list_for_each(cpu, session)
 		if (cpu->unit == unit)
 			status.run = cpu;
-	if (!status.run || !unit->ours)
+	if (!status.run || !unit->driver->has_run_state)
 		return status;
 
 	status.pending = attr_number_or(unit->dir, "pending", 0);
@@ -31,7 +32,7 @@ static struct status status_of(const struct unit *unit, const struct session *se
 	return status;
 }
 
-static const char *live_words(const struct live_value *live)
+static const char *describe_live(const struct live_value *live)
 {
 	enum etmx_reg first = etmx_bank_of(live->reg)->first;
 
@@ -60,11 +61,11 @@ static void print_status(const struct status *status)
 	}
 
 	printf("tracing into %s", status->run->sink ? status->run->sink->name : "an unknown sink");
-	if (unit->ours)
+	if (unit->driver->has_run_state)
 		printf(", %llu power-downs survived", power_downs_survived(status->run));
 	putchar('\n');
 	list_for_each(live, &status->live)
-		printf("  %s\n", live_words(live));
+		printf("  %s\n", describe_live(live));
 	if (status->pending)
 		puts("  changes are pending, until the next start");
 	if (status->power_losses)
@@ -82,7 +83,7 @@ static void add_status(json_object *object, const struct status *status)
 	json_number(object, "cpu", status->unit->cpu);
 	json_flag(object, "tracing", run);
 	json_text(object, "sink", run && run->sink ? run->sink->name : NULL);
-	if (!run || !status->unit->ours)
+	if (!run || !status->unit->driver->has_run_state)
 		return;
 
 	json_flag(object, "pending", status->pending);
@@ -105,7 +106,7 @@ static int run(struct arguments *arguments)
 		      choose_units(&board, arguments->flag[FLAG_CPUS], ANY_UNITS, &units);
 	if (ret)
 		return ret;
-	board_link(&board);
+	board_link(&board, sink_types);
 	if (session_find(&board, &session))
 		return FAILED;
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Counts the resources that are taken, and explains a shortage. */
 #include "budget.h"
-
-#define EVEN_INSTANCES 0x55555555
 
 static u32 usable(const struct etmx_caps *caps, enum etmx_resource resource)
 {
@@ -11,7 +10,7 @@ static u32 usable(const struct etmx_caps *caps, enum etmx_resource resource)
 	return caps->has.of[resource];
 }
 
-static u32 unclaimed(const struct budget *budget, enum etmx_resource resource)
+u32 budget_spare(const struct budget *budget, enum etmx_resource resource)
 {
 	return usable(budget->caps, resource) & ~budget->of[resource].taken;
 }
@@ -29,23 +28,23 @@ static unsigned int claim(struct budget *budget, enum etmx_resource resource, u3
 			return n;
 		}
 	}
-	list_append(&budget->of[resource].claims, (struct claim){ by, count });
+	list_append(&budget->of[resource].claims, (struct claim){ .by = by, .count = count });
 	return n;
 }
 
 unsigned int budget_take(struct budget *budget, enum etmx_resource resource, const char *by)
 {
-	return claim(budget, resource, unclaimed(budget, resource), 1, by);
+	return claim(budget, resource, budget_spare(budget, resource), 1, by);
 }
 
 unsigned int budget_take_last(struct budget *budget, enum etmx_resource resource, const char *by)
 {
-	return claim(budget, resource, BIT(fls(unclaimed(budget, resource))) >> 1, 1, by);
+	return claim(budget, resource, BIT(fls(budget_spare(budget, resource))) >> 1, 1, by);
 }
 
 unsigned int budget_take_pair(struct budget *budget, enum etmx_resource resource, const char *by)
 {
-	u32 left = unclaimed(budget, resource);
+	u32 left = budget_spare(budget, resource);
 
 	return claim(budget, resource, left & (left >> 1) & EVEN_INSTANCES, 2, by);
 }

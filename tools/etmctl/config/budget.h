@@ -6,6 +6,8 @@
 #include "arch/regs.h"
 #include "util/util.h"
 
+#define EVEN_INSTANCES 0x55555555
+
 struct claim {
 	const char *by;
 	unsigned int count;
@@ -19,6 +21,9 @@ struct budget {
 		LIST(struct claim) claims;
 	} of[ETMX_NR_RESOURCES];
 };
+
+/* A bit for each instance that is free. */
+u32 budget_spare(const struct budget *budget, enum etmx_resource resource);
 
 /*
  * Each returns an instance's number: the lowest that is free, the highest, or

@@ -30,7 +30,7 @@ static int add_feature(const struct etmx_caps *caps, const struct setting *setti
 	reg[option->reg] = etmx_replace(option->mask, reg[option->reg], field_value(setting));
 	if (reg[option->reg] & ~etmx_reg_fields(caps, option->reg))
 		return fail("it cannot do %s; leave that out, or choose other CPUs with -C",
-			    setting_words(setting));
+			    setting_text(setting));
 
 	if (setting->id == OPT_STALL)
 		reg[TRCSTALLCTLR] = etmx_replace(STALLCTLR_LEVEL, reg[TRCSTALLCTLR],
@@ -136,14 +136,14 @@ static int check_points(const struct request *request)
 		request_for_each(stop, request, OPT_STOP)
 			if (start->location.low == stop->location.low)
 				return fail("%s and %s are the same instruction; move one",
-					    setting_words(start), setting_words(stop));
+					    setting_text(start), setting_text(stop));
 	request_for_each(after, request, OPT_AFTER) {
 		const struct setting *next = request_next(request, OPT_AFTER, after);
 
 		if (next && next->location.low == after->location.low)
 			return fail(
 				"%s comes twice in a row, and one visit would count as both; to count calls, use --function with --nth",
-				setting_words(after));
+				setting_text(after));
 	}
 	return 0;
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* From a request to a register image. */
 #ifndef CONFIG_COMPILE_H
 #define CONFIG_COMPILE_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A sentence for each register of an image. */
 #include <ctype.h>
 
 #include "explain.h"

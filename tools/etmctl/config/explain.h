@@ -4,7 +4,7 @@
 #define CONFIG_EXPLAIN_H
 
 #include "arch/image.h"
-#include "util/util.h"
+#include "code/code.h"
 
 /* What one register of @image does, as a sentence with no capital or full stop. */
 const char *explain_register(const struct etmx_caps *caps, const struct etmx_image *image,
@@ -14,10 +14,5 @@ struct strings explain(const struct etmx_caps *caps, const struct etmx_image *im
 struct strings why_silent(const struct etmx_caps *caps, const struct etmx_image *image,
 			  bool activates);
 bool can_trace_kernel(const struct etmx_caps *caps, const struct etmx_image *image);
-
-static inline bool is_kernel_address(u64 address)
-{
-	return address >> 63;
-}
 
 #endif

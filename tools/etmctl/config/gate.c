@@ -6,53 +6,11 @@
  * the return of call N - 1 and closes at its own, and the start and stop
  * points, which are exact, cut the edges.
  */
-#include "compiler.h"
-
-/* A condition is the value of a selector register; 0 stands for "always". */
-#define ALWAYS 0
-
-static u32 any_of(enum etmx_group group, u32 instances)
-{
-	return FIELD_PREP(RSCTLR_GROUP, group) | instances;
-}
+#include "selector.h"
 
 static u32 counter_at_zero(unsigned int n)
 {
 	return any_of(GROUP_COUNTERS_STATES, BIT(n));
-}
-
-static u32 in_states(u32 states)
-{
-	return any_of(GROUP_COUNTERS_STATES, FIELD_PREP(RSCTLR_STATES, states));
-}
-
-/* Single selectors are taken from the top, which leaves whole pairs at the bottom. */
-static u8 when(struct compiler *compiler, u32 condition, const char *by)
-{
-	unsigned int n;
-
-	if (condition == ALWAYS)
-		return EVENT_ALWAYS;
-	for (n = 0; n < ETMX_MAX_SELECTORS; n++)
-		if (compiler->reg[TRCRSCTLR + n] == condition)
-			return n;
-
-	n = budget_take_last(&compiler->budget, ETMX_SELECTOR, by);
-	compiler->reg[TRCRSCTLR + n] = condition;
-	return n;
-}
-
-static u8 when_both(struct compiler *compiler, u32 a, u32 b, const char *by)
-{
-	unsigned int n;
-
-	if (a == ALWAYS || b == ALWAYS)
-		return when(compiler, a | b, by);
-
-	n = budget_take_pair(&compiler->budget, ETMX_SELECTOR, by);
-	compiler->reg[TRCRSCTLR + n] = a;
-	compiler->reg[TRCRSCTLR + n + 1] = b;
-	return EVENT_PAIR | n / 2;
 }
 
 static u8 when_at(struct compiler *compiler, const struct setting *point, const char *by)
@@ -123,16 +81,6 @@ static u32 add_strobe(struct compiler *compiler, const struct setting *strobe)
 			    FIELD_PREP(CNTCTLR_RLDEVENT, last_ends),
 		    0, strobe->period - 1);
 	return counter_at_zero(n + 1);
-}
-
-/* A comparator may match on speculation; a single-shot fires only for what really ran. */
-static u32 add_stop_pulse(struct compiler *compiler, bool repeats, const char *by)
-{
-	unsigned int n = budget_take(&compiler->budget, ETMX_SINGLE_SHOT, by);
-
-	compiler->reg[TRCSSCCR + n] = FIELD_GET(VISSCTLR_STOP, compiler->reg[TRCVISSCTLR]) |
-				      (repeats ? SSCCR_RST : 0);
-	return any_of(GROUP_SINGLE_SHOTS, BIT(n));
 }
 
 /* The gate is open in some states of the sequencer, while one more condition holds. */

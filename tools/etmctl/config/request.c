@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Checks each option's value, and keeps the options in the order given. */
 #include "request.h"
+#include "util/blank.h"
 
-/* Returns its place among the bar-separated @words, from 1, or 0. */
-static unsigned int find_word(const char *word, const char *words)
+/* Returns its place among the bar-separated @choices, from 1, or 0. */
+static unsigned int find_word(const char *word, const char *choices)
 {
-	char *rest = copy(words);
+	char *rest = copy(choices);
 
 	for (unsigned int place = 1; rest; place++)
 		if (!strcasecmp(word, strsep(&rest, "|")))
@@ -15,12 +17,12 @@ static unsigned int find_word(const char *word, const char *words)
 static int parse_strobe(const struct trace_option *option, struct setting *setting)
 {
 	char *period = copy(setting->text);
-	const char *window = strsep(&period, ":");
+	const char *window = trim(strsep(&period, ":"));
 
 	if (!period)
 		return bad_usage("write it as WINDOW:PERIOD, like 5000:100");
 	return parse_number(window, option->least, option->most, &setting->number) ?:
-		       parse_number(period, option->least, option->most, &setting->period);
+		       parse_number(trim(period), option->least, option->most, &setting->period);
 }
 
 static int parse_sync(const struct trace_option *option, struct setting *setting)
@@ -31,6 +33,20 @@ static int parse_sync(const struct trace_option *option, struct setting *setting
 	    (setting->number < BIT(SYNCPR_MIN) || (setting->number & (setting->number - 1))))
 		return bad_usage("use a power of two from 256 to 1M, or 0");
 	return 0;
+}
+
+const char *tidy_location(const char *text)
+{
+	char *file = copy(text), *tidy = alloc(strlen(text) + 1), *end = tidy;
+	char *points = strsep(&file, "@");
+
+	while (points) {
+		char sign = points[strcspn(points, "+-")];
+
+		end = stpcpy(end, trim(strsep(&points, "+-")));
+		*end++ = sign;
+	}
+	return file ? format("%s@%s", tidy, unquote(trim(file))) : tidy;
 }
 
 static int parse_value(const struct trace_option *option, struct setting *setting)
@@ -65,6 +81,7 @@ static int parse_value(const struct trace_option *option, struct setting *settin
 	case TAKES_STROBE:
 		return parse_strobe(option, setting);
 	default:
+		setting->text = tidy_location(text);
 		return 0;
 	}
 }
@@ -179,18 +196,18 @@ bool request_is_stateful(const struct request *request)
 	       request_find(request, OPT_FUNCTION) || request_find(request, OPT_AFTER);
 }
 
-const char *setting_words(const struct setting *setting)
+const char *setting_text(const struct setting *setting)
 {
 	const char *name = trace_options[setting->id].name;
 
 	return setting->text ? format("--%s %s", name, setting->text) : format("--%s", name);
 }
 
-const char *request_words(const struct request *request)
+const char *request_text(const struct request *request)
 {
-	struct strings words = {};
+	struct strings choices = {};
 
 	list_for_each(setting, request)
-		list_append(&words, setting_words(setting));
-	return join(&words, " ", " ");
+		list_append(&choices, setting_text(setting));
+	return join(&choices, " ", " ");
 }

@@ -4,7 +4,7 @@
 #define CONFIG_REQUEST_H
 
 #include "arch/image.h"
-#include "util/util.h"
+#include "locate/location.h"
 
 enum option_id {
 	/* Each of these sets a register field, and takes no resource. */
@@ -73,23 +73,17 @@ struct trace_option {
 
 extern const struct trace_option trace_options[NR_OPTIONS];
 
-/* Filled in by image/locate.c. Both ends are inside. */
-struct location {
-	u64 low;
-	u64 high;
-	struct numbers returns;
-	/* It names a kernel address by number, so it holds for this boot only. */
-	bool raw_kernel_address;
-};
-
 struct setting {
 	enum option_id id;
 	/* As typed; NULL if there was no value. */
 	const char *text;
 	u64 number;
 	u64 period;
+	/* Filled in by request_locate(). */
 	struct location location;
 	bool off;
+	/* The name of the preset that it came from, or NULL. */
+	const char *preset;
 };
 
 struct request {
@@ -100,6 +94,9 @@ struct request {
 /* Also finds "no-NAME", and then sets @off. Returns NR_OPTIONS for an unknown name. */
 enum option_id option_find(const char *name, bool *off);
 void option_names(struct strings *names);
+
+/* Without blanks around its signs, or quotes around its file. */
+const char *tidy_location(const char *text);
 
 int request_add(struct request *request, const char *name, const char *value);
 /*
@@ -115,8 +112,8 @@ bool request_has_filters(const struct request *request);
 /* Whether it keeps state in one CPU's unit, which does not follow a thread that moves. */
 bool request_is_stateful(const struct request *request);
 /* As in "--range main". */
-const char *setting_words(const struct setting *setting);
-const char *request_words(const struct request *request);
+const char *setting_text(const struct setting *setting);
+const char *request_text(const struct request *request);
 
 /* The first setting of option @id after @previous, which may be NULL. */
 struct setting *request_next(const struct request *request, enum option_id id,

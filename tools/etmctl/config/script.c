@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Works out the sysfs writes for an image, under either driver. */
 #include <ctype.h>
 
 #include "arch/mode.h"
@@ -41,7 +42,7 @@ const char *reg_file_name(enum etmx_reg reg)
 
 static void add_text(struct script *script, const char *file, const char *value, enum etmx_reg reg)
 {
-	list_append(script, (struct sysfs_write){ file, value, reg });
+	list_append(script, (struct sysfs_write){ .file = file, .value = value, .reg = reg });
 }
 
 static void add(struct script *script, const char *file, u64 value, enum etmx_reg reg)

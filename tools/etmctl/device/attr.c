@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reads and writes sysfs files. It is the only user of libsysfs. */
+#include <fcntl.h>
 #include <sysfs/libsysfs.h>
 
 #include "attr.h"
@@ -74,6 +76,21 @@ int attr_write(const char *dir, const char *name, const char *value)
 	if (!attribute || sysfs_write_attribute(attribute, value, strlen(value)))
 		return attr_fail("write", path);
 	return 0;
+}
+
+int attr_open(const char *dir, const char *name, int *fd)
+{
+	const char *path = format("%s/%s", dir, name);
+
+	*fd = open(path, O_RDONLY | O_CLOEXEC);
+	return *fd < 0 ? attr_fail("read", path) : 0;
+}
+
+u64 attr_reread(int fd)
+{
+	char text[sizeof("0xffffffffffffffff")] = "";
+
+	return pread(fd, text, sizeof(text) - 1, 0) > 0 ? strtoull(text, NULL, 0) : 0;
 }
 
 struct strings attr_links(const char *dir)

@@ -14,6 +14,9 @@ int attr_read_number(const char *dir, const char *name, u64 *number);
 /* For what is only nice to know. */
 u64 attr_number_or(const char *dir, const char *name, u64 otherwise);
 int attr_write(const char *dir, const char *name, const char *value);
+/* For a number that is read over and over. The second allocates nothing, and gives 0 if it fails. */
+int attr_open(const char *dir, const char *name, int *fd);
+u64 attr_reread(int fd);
 /* The names of the links in @dir. */
 struct strings attr_links(const char *dir);
 

@@ -1,29 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lists the devices in sysfs, links them, and takes the lock. */
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "board.h"
+#include "driver.h"
 
 #define RUN_DIR	      "/run/etmctl"
 #define LOCK_TRIES    100
 #define LOCK_RETRY_US 20000
 
-/* Names differ between kernels, as in tmc_etr0 and 20070000.etr, but all hold these. */
-static enum node_kind kind_of(const char *name, const char *dir)
+static enum node_kind kind_of(const char *dir)
 {
-	static const char *const buffers[] = {
-		[NODE_ETB] = "etb", [NODE_ETF] = "etf", [NODE_ETR] = "etr", [NODE_TRBE] = "trbe"
-	};
-
 	if (attr_exists(dir, "trcidr"))
 		return NODE_SOURCE;
-	if (!attr_exists(dir, "enable_sink"))
-		return NODE_OTHER;
-	for (enum node_kind kind = NODE_ETB; kind <= NODE_TRBE; kind++)
-		if (strstr(name, buffers[kind]))
-			return kind;
-	return NODE_PORT;
+	return attr_exists(dir, "enable_sink") ? NODE_SINK : NODE_OTHER;
 }
 
 static int by_cpu(const void *a, const void *b)
@@ -40,7 +31,12 @@ static void add_unit(struct board *board, struct node *node)
 		note("skipping %s: %s", node->name, error_text());
 		return;
 	}
-	*unit = (struct unit){ node, node->dir, cpu, attr_exists(node->dir, "regs") };
+	*unit = (struct unit){
+		.node = node,
+		.dir = node->dir,
+		.cpu = cpu,
+		.driver = attr_exists(node->dir, "regs") ? &etmx_driver : &mainline_driver,
+	};
 	list_append(&board->units, unit);
 }
 
@@ -55,7 +51,7 @@ void board_scan(struct board *board)
 
 		node->name = *name;
 		node->dir = format("%s/%s", devices, *name);
-		node->kind = kind_of(node->name, node->dir);
+		node->kind = kind_of(node->dir);
 		list_append(&board->nodes, node);
 		if (node->kind == NODE_SOURCE)
 			add_unit(board, node);
@@ -115,22 +111,31 @@ static void link_node(const struct board *board, struct node *node)
 	/* Before Linux 5.8 there is no way to see the wiring. */
 	if (node->kind == NODE_SOURCE && !attr_exists(node->dir, "connections"))
 		list_for_each(other, &board->nodes)
-			if (is_sink(*other) && (*other)->kind != NODE_TRBE)
+			if (is_sink(*other) && !(is_buffer(*other) && (*other)->type->is_per_cpu))
 				list_append(&node->outputs, *other);
 }
 
-void board_link(struct board *board)
+static void link_own_sinks(const struct board *board, const struct sink_type *type)
+{
+	list_for_each(unit, &board->units) {
+		struct node *sink = board_node(board, format("%s%u", type->name, (*unit)->cpu));
+
+		if (sink)
+			list_append(&(*unit)->node->outputs, sink);
+	}
+}
+
+void board_link(struct board *board, const struct sink_type *const *types)
 {
 	list_for_each(node, &board->nodes)
+		for (size_t i = 0; types[i] && is_sink(*node) && !(*node)->type; i++)
+			if (strstr((*node)->name, types[i]->name))
+				(*node)->type = types[i];
+	list_for_each(node, &board->nodes)
 		link_node(board, *node);
-
-	/* A TRBE is part of its CPU, so no port leads to it. */
-	list_for_each(unit, &board->units) {
-		struct node *trbe = board_node(board, format("trbe%u", (*unit)->cpu));
-
-		if (trbe)
-			list_append(&(*unit)->node->outputs, trbe);
-	}
+	for (; *types; types++)
+		if ((*types)->is_per_cpu)
+			link_own_sinks(board, *types);
 }
 
 struct node *board_node(const struct board *board, const char *name)

@@ -8,8 +8,21 @@
 
 #define DEVICES_DIR "bus/coresight/devices"
 
-/* Sinks come last, in rising order of preference. */
-enum node_kind { NODE_OTHER, NODE_SOURCE, NODE_PORT, NODE_ETB, NODE_ETF, NODE_ETR, NODE_TRBE };
+enum node_kind { NODE_OTHER, NODE_SOURCE, NODE_SINK };
+
+/* A kind of sink that keeps trace on the chip or in memory, as opposed to a port. */
+struct sink_type {
+	/* Names differ between kernels, as in tmc_etr0 and 20070000.etr, but all hold this. */
+	const char *name;
+	/* Of those that a CPU can reach, the highest is chosen. */
+	unsigned int preference;
+	/* It is part of a CPU, so no port leads to it, and its name ends in the CPU's number. */
+	bool is_per_cpu;
+	/* Its `buffer_size` file is part of a saved state. */
+	bool has_size_file;
+	/* For session/. */
+	const struct sink_ops *ops;
+};
 
 struct nodes {
 	struct node **at;
@@ -20,7 +33,9 @@ struct node {
 	const char *name;
 	const char *dir;
 	enum node_kind kind;
-	/* In port order, once board_link() has run. */
+	/* These two are set by board_link(). Only a sink that keeps trace has a type. */
+	const struct sink_type *type;
+	/* In port order. */
 	struct nodes outputs;
 };
 
@@ -28,8 +43,9 @@ struct unit {
 	struct node *node;
 	const char *dir;
 	unsigned int cpu;
-	/* Its driver is coresight-etmx. */
-	bool ours;
+	const struct driver *driver;
+	/* These two are set by unit_identify(). */
+	const struct unit_family *family;
 	struct etmx_caps caps;
 };
 
@@ -50,7 +66,9 @@ void board_scan(struct board *board);
 int board_open(struct board *board);
 /* For commands that change things: fails without permission, or while another etmctl is at it. */
 int board_open_to_change(struct board *board);
-void board_link(struct board *board);
+/* Finds the ways between the devices, and each sink among @types, which ends with NULL. */
+void board_link(struct board *board, const struct sink_type *const *types);
+/* Each is NULL if there is none. */
 struct node *board_node(const struct board *board, const char *name);
 struct unit *board_unit(const struct board *board, u64 cpu);
 struct numbers units_cpus(const struct units *units);
@@ -59,12 +77,12 @@ const char *run_path(const char *name);
 
 static inline bool is_sink(const struct node *node)
 {
-	return node->kind >= NODE_PORT;
+	return node->kind == NODE_SINK;
 }
 
 static inline bool is_buffer(const struct node *node)
 {
-	return node->kind >= NODE_ETB;
+	return node->type;
 }
 
 /* path.c */
@@ -81,6 +99,9 @@ const char *nodes_join(const struct nodes *nodes, const char *separator);
 const char *why_no_units(void);
 const char *why_no_buffer(const struct unit *unit);
 const char *why_unusable(const struct unit *unit);
+const char *why_busy(const struct unit *unit);
 const char *why_at_risk(const struct unit *unit);
+/* This one may give several. */
+struct strings why_in_use(const struct board *board, const struct node *sink);
 
 #endif

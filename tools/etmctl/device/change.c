@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Makes each change to the board, and keeps what would undo it. */
 #include "change.h"
 
 sigset_t ending_signals(void)
@@ -52,7 +53,9 @@ int change_tracing(struct change *change, const struct unit *unit, bool on)
 {
 	if (unit_set_tracing(unit, on))
 		return fail_on(unit, FAILED);
-	list_append(change, (struct undo){ unit->dir, "enable_source", on ? "0" : "1" });
+	list_append(change, (struct undo){ .dir = unit->dir,
+					   .file = "enable_source",
+					   .value = on ? "0" : "1" });
 	return 0;
 }
 
@@ -80,7 +83,7 @@ int change_finish(struct change *change, int ret)
 		ret = fail("interrupted; nothing was changed");
 	list_for_each(step, change)
 		if (!ret && step->fresh)
-			ret = unit_reset_files(step->unit, step->fresh);
+			ret = step->unit->driver->reset_files(step->unit, step->fresh);
 	if (ret)
 		change_undo(change, 0);
 	return ret;

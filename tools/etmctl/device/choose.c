@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Picks the units that a list of CPUs means. */
 #include "unit.h"
 
 static int check_unit(struct unit *unit, enum choice choice)

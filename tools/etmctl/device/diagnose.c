@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why trace cannot work here. It reads only what the kernel exposes: probing hangs real boards. */
+#include <sys/stat.h>
+
 #include "unit.h"
 
-#define CLAIM_EXTERNAL BIT(0)
-#define PM_SAVE_NEVER  1
-#define PM_SAVE_ALWAYS 2
+#define CLAIM_EXTERNAL	  BIT(0)
+#define CLAIM_SELF_HOSTED BIT(1)
 
 /* The devices that firmware describes as @compatible, and that have a driver or not. */
 static struct strings described(const char *compatible, bool unbound_only)
@@ -101,34 +102,59 @@ const char *why_unusable(const struct unit *unit)
 	return NULL;
 }
 
-static bool driver_saves(const struct unit *unit)
+const char *why_busy(const struct unit *unit)
 {
-	const char *module = unit->ours ? "coresight_etmx" : "coresight_etm4x";
-	u64 choice = attr_number_or(sys_path(format("module/%s", module)),
-				    "parameters/pm_save_enable", 0);
-
-	if (unit->ours)
-		return choice != PM_SAVE_NEVER;
-	/* Mainline always saves units that are reached by system registers, or come from ACPI. */
-	if (!attr_exists(unit->dir, "mgmt/trcpdcr") || !attr_exists(unit->dir, "../of_node"))
-		return true;
-	if (choice)
-		return choice == PM_SAVE_ALWAYS;
-	return attr_exists(unit->dir, "../of_node/arm,coresight-loses-context-with-cpu");
+	if (unit_is_tracing(unit) ||
+	    !(attr_number_or(unit->dir, "mgmt/trcclaimclr", 0) & CLAIM_SELF_HOSTED))
+		return NULL;
+	return "perf or other software has claimed its unit; end that, or reload the driver if it has ended";
 }
 
 const char *why_at_risk(const struct unit *unit)
 {
 	struct strings states = find_files(format("%s/cpuidle/state[1-9]*", cpu_dir(unit)));
+	const char *remedy = unit->driver->how_to_save(unit);
 
-	if (driver_saves(unit))
+	if (!remedy)
 		return NULL;
 	list_for_each(state, &states)
 		if (!attr_number_or(*state, "disable", 0))
 			return format(
 				"deep idle can power its unit down, and the driver will not save it, which ends the trace; %s",
-				unit->ours ?
-					"load coresight-etmx without pm_save_enable=1" :
-					"load coresight-etmx, or coresight-etm4x with pm_save_enable=2");
+				remedy);
 	return NULL;
+}
+
+static const char *reader_of(const struct node *sink)
+{
+	struct strings files = find_files("/proc/[0-9]*/fd/*");
+	struct stat device, open_file;
+
+	if (stat(format("/dev/%s", sink->name), &device))
+		return NULL;
+	list_for_each(file, &files)
+		if (!stat(*file, &open_file) && S_ISCHR(open_file.st_mode) &&
+		    open_file.st_rdev == device.st_rdev)
+			return format("%ld", strtol(*file + strlen("/proc/"), NULL, 10));
+	return NULL;
+}
+
+struct strings why_in_use(const struct board *board, const struct node *sink)
+{
+	const char *reader = reader_of(sink);
+	struct strings reasons = {};
+	bool sysfs_run = false;
+
+	if (reader)
+		list_append(&reasons, format("process %s is reading it; end that process", reader));
+
+	/* An ETF that only passes trace on is enabled too, in another mode. */
+	if (!attr_number_or(sink->dir, "mgmt/ctl", 0) || attr_number_or(sink->dir, "mgmt/mode", 0))
+		return reasons;
+	list_for_each(unit, &board->units)
+		sysfs_run |= unit_is_tracing(*unit) && node_running_sink((*unit)->node) == sink;
+	list_append(&reasons,
+		    sysfs_run ? "CPUs are tracing into it; 'etmctl stop' ends that" :
+				"perf, a debugger or another source holds it; end that first");
+	return reasons;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Follows the links from a source to its sinks. */
 #include "board.h"
 
 /* Far more than any real chip has; it ends the walk if a device tree has a loop. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/* What is done to a unit in the same way whichever driver it has. */
 #include "config/explain.h"
-#include "config/script.h"
+#include "config/levels.h"
 #include "unit.h"
 
 /* The ID registers that say what a unit can be asked to do. */
@@ -12,7 +13,7 @@ static unsigned int kernel_level(void)
 	static unsigned int level;
 
 	if (!level) {
-		const char *pmu = sys_path("bus/event_source/devices/cs_etm");
+		const char *pmu = sys_path(PMU_DIR);
 
 		level = same(attr_read(pmu, "format/contextid") ?: "", "config:15") ? 2 : 1;
 	}
@@ -31,6 +32,7 @@ int unit_identify(struct unit *unit)
 	if (!unit->caps.idr[0])
 		return fail("its ID registers cannot be read");
 	etmx_caps_init(&unit->caps, kernel_level());
+	unit->family = family_with(&unit->caps);
 	return 0;
 }
 
@@ -39,112 +41,41 @@ bool unit_is_tracing(const struct unit *unit)
 	return attr_number_or(unit->dir, "enable_source", 0);
 }
 
-/* Our driver says why it refused, which is more use than an errno. */
-static int write_or_explain(const struct unit *unit, const char *file, const char *value)
-{
-	if (!attr_write(unit->dir, file, value))
-		return 0;
-	if (errno == EINVAL)
-		return fail("the driver refused %s: %s", file,
-			    attr_read(unit->dir, "last_error") ?: "");
-	return FAILED;
-}
-
 int unit_set_tracing(const struct unit *unit, bool on)
 {
+	const char *why;
+	int error;
+
 	if (!attr_write(unit->dir, "enable_source", on ? "1" : "0"))
 		return 0;
-	if (errno == EBUSY)
+	error = errno;
+	if (error == EBUSY)
 		return fail(
 			"its unit or sink is busy; end the perf run, debugger or reader that holds it");
-	if (errno == ENOMEM)
+	if (error == ENOMEM)
 		return fail(
 			"there is no memory for the trace buffer; ask for less with --buffer-size");
-	if (unit->ours && errno == ETIME)
-		return fail("%s",
-			    attr_read(unit->dir, "last_error") ?: "its unit does not respond");
-	if (unit->ours && errno == EINVAL && on) {
-		const char *why = attr_read(unit->dir, "last_error") ?: "";
-
-		/* Otherwise the CoreSight core refused, and this is about some earlier write. */
-		if (strstr(why, "trace IDs"))
-			return fail("%s", why);
-		errno = EINVAL;
-	}
+	why = unit->driver->why_refused(unit, error, on);
+	if (why)
+		return fail("%s", why);
+	errno = error;
 	return fail("it would not start: %m; 'etmctl show' and dmesg say why");
 }
 
 int unit_read_image(const struct unit *unit, struct etmx_image *image)
 {
-	char *rest, *value;
-
-	if (!unit->ours)
-		return read_indexed_files(unit, image);
-
-	rest = attr_read(unit->dir, "image");
-	if (!rest)
-		return FAILED;
-	etmx_default_image(&unit->caps, image);
-	while ((value = strsep(&rest, "\n")) && *value) {
-		enum etmx_reg reg = etmx_reg_by_name(strsep(&value, "="));
-
-		if (reg == ETMX_NR_REGS || !value ||
-		    parse_number(value, 0, ~0ULL, &image->reg[reg]))
-			return fail(
-				"%s/image holds a register that this etmctl does not know; update etmctl",
-				unit->dir);
-	}
-	return 0;
-}
-
-static int write_whole_image(const struct unit *unit, const struct etmx_image *image)
-{
-	struct etmx_image defaults;
-	struct strings words = {};
-	enum etmx_reg reg;
-
-	etmx_default_image(&unit->caps, &defaults);
-	etmx_for_each_reg(reg, &unit->caps.has)
-		if (image->reg[reg] != defaults.reg[reg] || reg == TRCVICTLR)
-			list_append(&words,
-				    format("%s=0x%llx", etmx_reg_name(reg).text, image->reg[reg]));
-	return write_or_explain(unit, "image", join(&words, " ", " "));
-}
-
-static int write_indexed_files(const struct unit *unit, const struct etmx_image *image)
-{
-	struct script script;
-
-	if (script_for_indexed_files(&unit->caps, image, &script))
-		return FAILED;
-	list_for_each(write, &script)
-		if (attr_write(unit->dir, write->file, write->value))
-			return FAILED;
-	return 0;
-}
-
-int unit_reset_files(const struct unit *unit, const struct etmx_image *image)
-{
-	/* For mainline, writing an image begins with a reset anyway. */
-	if (!unit->ours)
-		return 0;
-	return attr_write(unit->dir, "reset", "1") ?: write_whole_image(unit, image);
+	return unit->driver->read_image(unit, image);
 }
 
 int unit_write_image(const struct unit *unit, const struct etmx_image *image)
 {
-	struct etmx_resources used;
+	struct etmx_resources kept;
 	struct etmx_image found;
 	enum etmx_reg reg;
 
-	if (unit->ours ? write_whole_image(unit, image) : write_indexed_files(unit, image))
+	if (unit->driver->write_image(unit, image, &kept) || unit_read_image(unit, &found))
 		return FAILED;
-	if (unit_read_image(unit, &found))
-		return FAILED;
-
-	/* Mainline cannot clear every register that is out of use. */
-	etmx_find_used(&unit->caps, image, &used);
-	etmx_for_each_reg(reg, unit->ours ? &unit->caps.has : &used)
+	etmx_for_each_reg(reg, &kept)
 		if (found.reg[reg] != image->reg[reg] && (image->reg[reg] || reg != TRCCCCTLR))
 			return fail(
 				"%s reads back as 0x%llx, not 0x%llx; is something else writing to %s?",
@@ -153,48 +84,30 @@ int unit_write_image(const struct unit *unit, const struct etmx_image *image)
 	return 0;
 }
 
-/* A kernel at EL2 has its thread IDs in the VMID. Our driver makes up for that. */
-static bool misses_thread_ids(const struct unit *unit)
-{
-	return !unit->ours && unit->caps.kernel_el == 2;
-}
-
 bool unit_compares_threads(const struct unit *unit)
 {
-	return unit->caps.has.of[ETMX_CONTEXT_ID] && !misses_thread_ids(unit);
-}
-
-/* Mainline's files cannot choose which register the VMID comes from. An ETE has the right one. */
-static int move_thread_ids(const struct unit *unit, const struct etmx_resources *used, u64 *config)
-{
-	if (used->of[ETMX_CONTEXT_ID])
-		return fail("with the kernel at EL2, --tid needs coresight-etmx");
-	if ((*config & CONFIGR_CID) && etmx_is_ete(&unit->caps))
-		*config |= CONFIGR_VMID;
-	*config &= ~CONFIGR_CID;
-	return 0;
+	return unit->caps.has.of[ETMX_CONTEXT_ID] && unit->driver->sees_thread_ids(unit);
 }
 
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image)
 {
-	struct etmx_resources used;
-	struct etmx_problem problem;
-	struct script script;
+	return unit->driver->adapt_image(unit, image);
+}
 
-	if (unit->ours)
-		return 0;
-	if (etmx_activate_image(&unit->caps, image, &used, &problem))
-		return fail("%s", problem.text);
-	if (misses_thread_ids(unit) && move_thread_ids(unit, &used, &image->reg[TRCCONFIGR]))
-		return FAILED;
-	if (!used.of[ETMX_CYCLE_COUNTS])
-		image->reg[TRCCCCTLR] = 0;
-	return script_for_indexed_files(&unit->caps, image, &script);
+struct strings unit_why_silent(const struct unit *unit, const struct etmx_image *image)
+{
+	return why_silent(&unit->caps, image, unit->driver->activates_images);
+}
+
+int unit_check_can_trace(const struct unit *unit, const struct etmx_image *image,
+			 const struct request *request)
+{
+	return check_can_trace(&unit->caps, image, request, unit->driver->activates_images);
 }
 
 void unit_warn_if_silent(const struct unit *unit, const struct etmx_image *image)
 {
-	struct strings reasons = why_silent(&unit->caps, image, unit->ours);
+	struct strings reasons = unit_why_silent(unit, image);
 
 	list_for_each(reason, &reasons)
 		note("warning: CPU %u will never trace: %s", unit->cpu, *reason);
@@ -211,7 +124,7 @@ int unit_read_live(const struct unit *unit, const struct etmx_image *image, stru
 	enum etmx_reg reg;
 
 	*live = (struct live_state){};
-	if (!unit->ours)
+	if (!unit->driver->has_run_state)
 		return 0;
 
 	etmx_find_used(&unit->caps, image, &used);
@@ -222,7 +135,7 @@ int unit_read_live(const struct unit *unit, const struct etmx_image *image, stru
 			continue;
 		if (attr_read_number(unit->dir, live_file(reg), &value))
 			return FAILED;
-		list_append(live, (struct live_value){ reg, value });
+		list_append(live, (struct live_value){ .reg = reg, .value = value });
 	}
 	return 0;
 }

@@ -3,9 +3,11 @@
 #ifndef DEVICE_UNIT_H
 #define DEVICE_UNIT_H
 
-#include "board.h"
+#include "config/request.h"
+#include "driver.h"
+#include "family.h"
 
-/* Fills in unit->caps. */
+/* Fills in unit->caps and unit->family. */
 int unit_identify(struct unit *unit);
 bool unit_is_tracing(const struct unit *unit);
 int unit_set_tracing(const struct unit *unit, bool on);
@@ -13,11 +15,13 @@ int unit_set_tracing(const struct unit *unit, bool on);
 int unit_read_image(const struct unit *unit, struct etmx_image *image);
 /* Writes @image and reads it back. */
 int unit_write_image(const struct unit *unit, const struct etmx_image *image);
-/* Resets what files keep outside the registers, such as indexes. @image is already in place. */
-int unit_reset_files(const struct unit *unit, const struct etmx_image *image);
 bool unit_compares_threads(const struct unit *unit);
-/* What mainline's driver must be given for @image, since it does not activate one itself. */
+/* As the driver's adapt_image(). */
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image);
+/* As why_silent() and check_can_trace(), for this unit and its driver. */
+struct strings unit_why_silent(const struct unit *unit, const struct etmx_image *image);
+int unit_check_can_trace(const struct unit *unit, const struct etmx_image *image,
+			 const struct request *request);
 void unit_warn_if_silent(const struct unit *unit, const struct etmx_image *image);
 
 /* The state that hardware changes, for the registers that @image uses. Only our driver has it. */
@@ -34,9 +38,6 @@ struct live_state {
 int unit_read_live(const struct unit *unit, const struct etmx_image *image,
 		   struct live_state *live);
 int unit_write_live(const struct unit *unit, const struct live_state *live);
-
-/* mainline.c */
-int read_indexed_files(const struct unit *unit, struct etmx_image *image);
 
 /* Says which CPU the error behind @ret is about. */
 #define fail_on(unit, ret) fail_in(ret, format("CPU %u", (unit)->cpu))

@@ -2,7 +2,8 @@
 /* The Common Trace Format, version 1.8: one stream of packed records, and its description. */
 #include <endian.h>
 
-#include "stack.h"
+#include "analysis/stack.h"
+#include "output.h"
 
 #define CTF_MAGIC 0xc1fc1fc1
 
@@ -38,51 +39,57 @@ struct ctf {
 	u64 time;
 };
 
-static void put_integer(u64 value, size_t size)
+static void write_integer(struct writer *out, u64 value, size_t size)
 {
 	value = htole64(value);
-	put_bytes(&value, size);
+	write_bytes(out, &value, size);
 }
 
 /* Every record's first field is a string. */
 static void begin_record(struct ctf *ctf, enum record record, const struct context *context,
 			 u64 time, const char *text)
 {
+	struct writer *out = &output_of(ctf->stacks.analysis)->writer;
 	const struct trace_source *source = context->source;
 
 	/* They also refuse what does not fit in a signed number, as a damaged timestamp may not. */
 	ctf->time = max_t(u64, ctf->time, min_t(u64, time, BIT(62)));
-	put_integer(record, sizeof(u8));
-	put_integer(ctf->time, sizeof(u64));
-	put_integer(source->has_cpu ? source->cpu :
-				      source - ctf->stacks.output->capture->sources.at,
-		    sizeof(u32));
-	put_integer(context->task ? context->task->process->pid : 0, sizeof(u32));
-	put_integer(thread_of(context), sizeof(u32));
-	put_bytes(text, strlen(text) + 1);
+	write_integer(out, record, sizeof(u8));
+	write_integer(out, ctf->time, sizeof(u64));
+	write_integer(out,
+		      source->has_cpu ?
+			      source->cpu :
+			      source - output_of(ctf->stacks.analysis)->capture->sources.at,
+		      sizeof(u32));
+	write_integer(out, context->task ? context->task->process->pid : 0, sizeof(u32));
+	write_integer(out, thread_of(context), sizeof(u32));
+	write_bytes(out, text, strlen(text) + 1);
 }
 
-static void put_frame(struct stacks *stacks, const struct stack *stack, const struct frame *frame,
-		      enum record as_function, enum record as_exception)
+static void write_frame(struct stacks *stacks, const struct stack *stack, const struct frame *frame,
+			enum record as_function, enum record as_exception)
 {
+	struct writer *out = &output_of(stacks->analysis)->writer;
 	bool is_exception = frame_is_interruption(frame);
 
 	begin_record((struct ctf *)stacks, is_exception ? as_exception : as_function,
 		     &stack->context, stack->time, frame->function->name);
 	if (is_exception)
-		put_integer(frame->return_address, sizeof(u64));
+		write_integer(out, frame->return_address, sizeof(u64));
 	else
-		put_integer(stack->depth - 1, sizeof(u32));
+		write_integer(out, stack->depth - 1, sizeof(u32));
 }
 
 static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
-	put_frame(stacks, stack, frame, FUNC_ENTRY, EXCEPTION_ENTRY);
+	if (excerpt_enter(&output_of(stacks->analysis)->excerpt, frame, stack->depth))
+		write_frame(stacks, stack, frame, FUNC_ENTRY, EXCEPTION_ENTRY);
 }
 
 static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
-	put_frame(stacks, stack, frame, FUNC_EXIT, EXCEPTION_EXIT);
+	if (!frame->is_left_out)
+		write_frame(stacks, stack, frame, FUNC_EXIT, EXCEPTION_EXIT);
 }
 
 static int take(struct consumer *self, const struct event *untimed)
@@ -92,35 +99,51 @@ static int take(struct consumer *self, const struct event *untimed)
 		[EVENT_OVERFLOW] = "overflow",
 		[EVENT_BAD_PACKET] = "bad packet",
 		[EVENT_NO_CODE] = "no code",
+		[EVENT_UNTRACED] = "Q element",
+		[EVENT_TRANSACTION_FAILED] = "transaction failed",
+		[EVENT_UNCOMMITTED] = "speculation not resolved",
 	};
 	struct ctf *ctf = (struct ctf *)self;
-	const struct output *output = ctf->stacks.output;
+	struct output *output = output_of(ctf->stacks.analysis);
+	struct writer *out = &output->writer;
 	struct event event = timed_event(output, untimed, &ctf->instructions);
+	const struct stack *stack = stacks_follow(&ctf->stacks, &event);
 
-	stacks_follow(&ctf->stacks, &event);
-	if (event.type == EVENT_MARK) {
-		const struct deed *mark = mark_of(output, &event);
+	if ((event.type != EVENT_MARK && event.type != EVENT_UNIT && !causes[event.type]) ||
+	    !excerpt_has_event(&output->excerpt, stack, untimed))
+		return write_result(out);
+	if (is_hold(output, &event)) {
+		begin_record(ctf, GAP, &event.context, event.time, "held");
+	} else if (event.type == EVENT_MARK) {
+		const struct history_entry *mark = mark_of(output, &event);
 
 		begin_record(ctf, MARK, &event.context, event.time, escape(mark->name, ""));
-		put_integer(mark->values[0], sizeof(s64));
-		put_integer(mark->values[1], sizeof(s64));
+		write_integer(out, mark->values[0], sizeof(s64));
+		write_integer(out, mark->values[1], sizeof(s64));
 	} else if (event.type == EVENT_UNIT) {
 		begin_record(ctf, UNIT_EVENT, &event.context, event.time,
-			     unit_event_name(&event) ?: "");
-		put_integer(event.value, sizeof(u8));
-	} else if (causes[event.type]) {
+			     unit_event_name(output, &event) ?: "");
+		write_integer(out, event.value, sizeof(u8));
+	} else {
 		begin_record(ctf, GAP, &event.context, event.time, causes[event.type]);
 	}
-	return put_result();
+	return write_result(out);
 }
 
 static struct consumer *begin(struct output *output)
 {
 	struct ctf *ctf = alloc(sizeof(*ctf));
 
-	ctf->stacks = (struct stacks){ { take }, output, entered, leaving };
+	ctf->stacks = (struct stacks){
+		.consumer.take = take,
+		.analysis = &output->analysis,
+		.entered = entered,
+		.leaving = leaving,
+	};
+	if (excerpt_measure(&output->excerpt, &output->analysis, false))
+		return NULL;
 	note_time_unit(output);
-	put_integer(CTF_MAGIC, sizeof(u32));
+	write_integer(&output->writer, CTF_MAGIC, sizeof(u32));
 	return &ctf->stacks.consumer;
 }
 
@@ -130,5 +153,11 @@ static int end(struct consumer *self)
 	return 0;
 }
 
-const struct output_format ctf_format = { "ctf", begin, end, .is_timeline = true,
-					  .metadata = metadata };
+const struct output_format ctf_format = {
+	.name = "ctf",
+	.begin = begin,
+	.end = end,
+	.is_timeline = true,
+	.keeps_linkage_names = true,
+	.metadata = metadata,
+};

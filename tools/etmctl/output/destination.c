@@ -1,28 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Writes to a temporary file beside the one that is wanted, and removes it on any failure. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "output.h"
+#include "destination.h"
 
+/* The signal handler needs these. */
 static const char *final_path;
 /* NULL while output goes straight to where it belongs. */
-static char *draft_path;
+static char *temporary_path;
 static const char *new_folder;
 
-static void remove_draft(void)
+static void remove_temporary(void)
 {
-	if (draft_path)
-		unlink(draft_path);
+	if (temporary_path)
+		unlink(temporary_path);
 	if (new_folder)
 		rmdir(new_folder);
 }
 
 static void die_tidily(int number)
 {
-	remove_draft();
+	remove_temporary();
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -46,17 +48,17 @@ static mode_t usual_mode(void)
 	return 0666 & ~mask;
 }
 
-static int open_draft(const char *path, mode_t mode)
+static int open_temporary(const char *path, mode_t mode)
 {
 	char target[PATH_MAX];
 	int fd;
 
 	/* A link stays one, and what it points to is replaced. */
 	final_path = realpath(path, target) ? copy(target) : path;
-	draft_path = format("%.*s.etmctl-XXXXXX", (int)(basename(final_path) - final_path),
-			    final_path);
+	temporary_path = format("%.*s.etmctl-XXXXXX", (int)(basename(final_path) - final_path),
+				final_path);
 	catch_signals();
-	fd = mkostemp(draft_path, O_CLOEXEC);
+	fd = mkostemp(temporary_path, O_CLOEXEC);
 	if (fd >= 0)
 		fchmod(fd, mode);
 	return fd;
@@ -67,37 +69,34 @@ static int open_path(const char *path)
 	struct stat status, own;
 
 	if (stat(path, &status))
-		return open_draft(path, usual_mode());
+		return open_temporary(path, usual_mode());
 	/* As with /dev/stdout, which the shell may have opened to append. */
 	if (!fstat(STDOUT_FILENO, &own) && starts_with(path, "/dev/") &&
 	    own.st_dev == status.st_dev && own.st_ino == status.st_ino)
 		return dup(STDOUT_FILENO);
 	if (!S_ISREG(status.st_mode))
 		return open(path, O_WRONLY | O_CLOEXEC);
-	return access(path, W_OK) ? -1 : open_draft(path, status.st_mode & 0777);
+	return access(path, W_OK) ? -1 : open_temporary(path, status.st_mode & 0777);
 }
 
-int destination_open(const char *path)
+int destination_open(struct writer *out, const char *path)
 {
-	int fd __close_fd = open_path(path);
-
-	if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0)
-		return fail("cannot write %s: %m", path);
-	return 0;
+	if (path && refuse_sink_device(path))
+		return FAILED;
+	out->fd = path ? open_path(path) : STDOUT_FILENO;
+	return out->fd < 0 ? fail("cannot write %s: %m", path) : 0;
 }
 
-int destination_close(int ret)
+int destination_close(struct writer *out, int ret)
 {
-	put_flush();
-	ret = ret ?: put_result();
-	if (!ret && (fflush(stdout) || ferror(stdout)))
-		ret = fail("cannot write the output: %m");
+	write_flush(out);
+	ret = ret ?: write_result(out);
 	/* Some file systems tell of a full disk only when a descriptor is closed. */
-	if (!ret && draft_path && (close(dup(STDOUT_FILENO)) || rename(draft_path, final_path)))
+	if (!ret && temporary_path && (close(out->fd) || rename(temporary_path, final_path)))
 		ret = fail("cannot write %s: %m", final_path);
 	if (ret)
-		remove_draft();
-	draft_path = NULL;
+		remove_temporary();
+	temporary_path = NULL;
 	return ret;
 }
 
@@ -107,7 +106,7 @@ static int is_foreign(const struct dirent *entry)
 	       !same(entry->d_name, "metadata");
 }
 
-int destination_open_folder(const char *dir)
+int destination_open_folder(struct writer *out, const char *dir)
 {
 	struct dirent **entries;
 	int count, ret;
@@ -126,17 +125,17 @@ int destination_open_folder(const char *dir)
 		return fail(
 			"%s has other files in it, which readers would take for trace; name a new folder",
 			dir);
-	ret = destination_open(format("%s/stream", dir));
+	ret = destination_open(out, format("%s/stream", dir));
 	if (ret)
-		remove_draft();
+		remove_temporary();
 	return ret;
 }
 
-int destination_close_folder(const char *dir, const char *metadata, int ret)
+int destination_close_folder(struct writer *out, const char *dir, const char *metadata, int ret)
 {
-	ret = destination_close(ret) ?: destination_open(format("%s/metadata", dir));
+	ret = destination_close(out, ret) ?: destination_open(out, format("%s/metadata", dir));
 	if (ret)
 		return ret;
-	put_text(metadata);
-	return destination_close(0);
+	write_text(out, metadata);
+	return destination_close(out, 0);
 }

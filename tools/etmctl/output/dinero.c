@@ -2,31 +2,42 @@
 /* Instruction fetches, in Dinero IV's extended din format. */
 #include "instruction.h"
 
+struct dinero {
+	struct consumer consumer;
+	struct writer *out;
+};
+
 static int take(struct consumer *self, const struct event *event)
 {
+	struct writer *out = ((struct dinero *)self)->out;
 	u64 address = event->start;
 
 	for (u64 i = 0; event->type == EVENT_RANGE && i < event->value; i++) {
 		unsigned int size = instruction_size(&event->context, address);
 
-		put_char('i');
-		put_char(' ');
-		put_hex(address);
-		put_char(' ');
-		put_char('0' + size);
-		put_char('\n');
+		write_char(out, 'i');
+		write_char(out, ' ');
+		write_hex(out, address);
+		write_char(out, ' ');
+		write_char(out, '0' + size);
+		write_char(out, '\n');
 		address += size;
 	}
-	return put_result();
+	return write_result(out);
 }
 
 static struct consumer *begin(struct output *output)
 {
-	static struct consumer consumer = { take };
+	struct dinero *dinero = alloc(sizeof(*dinero));
 
-	list_append(&output->notes,
+	*dinero = (struct dinero){ .consumer.take = take, .out = &output->writer };
+	list_append(&output->analysis.notes,
 		    "these are instruction fetches only: the trace has no data addresses");
-	return &consumer;
+	return &dinero->consumer;
 }
 
-const struct output_format dinero_format = { "dinero", begin, .is_timeline = true };
+const struct output_format dinero_format = {
+	.name = "dinero",
+	.begin = begin,
+	.is_timeline = true,
+};

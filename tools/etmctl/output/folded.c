@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* For flame graphs: each call stack on a line, with the instructions that ran in it. */
+/* For flame graphs: each call stack on a line, with the instructions, time or cycles spent in it. */
 #include <stdint.h>
 
-#include "stack.h"
+#include "analysis/stack.h"
+#include "output.h"
 
 /* When there are this many, they are printed and forgotten. Readers add up repeated lines. */
 #define MAX_NODES (256 * 1024)
@@ -12,7 +13,7 @@
 struct node {
 	const struct node *parent;
 	const char *name;
-	u64 instructions;
+	u64 weight;
 };
 
 struct folded {
@@ -23,27 +24,72 @@ struct folded {
 	u64 first_tag;
 	/* By parent and name. */
 	struct table children;
+	/* Threads' names, escaped. */
+	struct table labels;
+	u64 unknown_time;
 };
 
-static void put_path(const struct node *node)
+static void write_path(struct writer *out, const struct node *node)
 {
 	if (node->parent) {
-		put_path(node->parent);
-		put_char(';');
+		write_path(out, node->parent);
+		write_char(out, ';');
 	}
-	put_text(node->name);
+	write_text(out, node->name);
 }
 
-static void put_nodes(struct folded *folded)
+static void write_weight(struct writer *out, u64 weight)
 {
+	write_char(out, ' ');
+	write_decimal(out, weight);
+	write_char(out, '\n');
+}
+
+static const char *path_of(const struct node *node)
+{
+	size_t size = 0;
+	char *start;
+
+	for (const struct node *each = node; each; each = each->parent)
+		size += strlen(each->name) + 1;
+	start = (char *)alloc(size + 1) + size;
+	for (; node; node = node->parent) {
+		start -= strlen(node->name);
+		memcpy(start, node->name, strlen(node->name));
+		*--start = ';';
+	}
+	return start + 1;
+}
+
+static void add_node(struct sums *sums, const struct node *node)
+{
+	struct arena arena = {}, *usual = alloc_from(&arena);
+
+	sums_add(sums, (struct sum){ .text = path_of(node), .count = node->weight });
+	alloc_from(usual);
+	arena_release(&arena);
+}
+
+static void write_sums(struct writer *out, struct sum_list sums)
+{
+	list_for_each(sum, &sums) {
+		write_text(out, sum->text);
+		write_weight(out, sum->count);
+	}
+}
+
+static void write_nodes(struct folded *folded)
+{
+	struct output *output = output_of(folded->stacks.analysis);
+
 	for (const struct node *node = folded->nodes; node < folded->nodes + folded->count;
 	     node++) {
-		if (!node->instructions)
-			continue;
-		put_path(node);
-		put_char(' ');
-		put_decimal(node->instructions);
-		put_char('\n');
+		if (node->weight && output->sums) {
+			add_node(output->sums, node);
+		} else if (node->weight) {
+			write_path(&output->writer, node);
+			write_weight(&output->writer, node->weight);
+		}
 	}
 	folded->first_tag += folded->count;
 	folded->count = 0;
@@ -52,69 +98,171 @@ static void put_nodes(struct folded *folded)
 
 static struct node *child_of(struct folded *folded, const struct node *parent, const char *name)
 {
-	struct entry *entry = table_entry(&folded->children, name, (uintptr_t)parent);
+	struct table_entry *entry = table_get(&folded->children, name, (uintptr_t)parent);
 
 	if (!entry->item) {
-		folded->nodes[folded->count] = (struct node){ parent, name };
+		folded->nodes[folded->count] = (struct node){ .parent = parent, .name = name };
 		entry->item = &folded->nodes[folded->count++];
 	}
 	return entry->item;
 }
 
-static struct node *root_of(struct folded *folded, struct stack *stack)
+static struct node *root_of(struct folded *folded, const struct stack *stack)
 {
 	const struct thread *task = stack->context.task;
+	struct table_entry *label;
+	const char *name;
 
 	if (!task || !*task->name)
 		return NULL;
-	stack->label = stack->label ?: escape(task->name, ";");
-	return child_of(folded, NULL, stack->label);
+	name = thread_name_at(task, stack->time);
+	label = table_get(&folded->labels, name, 0);
+	label->item = label->item ?: (void *)escape(name, ";");
+	return child_of(folded, NULL, label->item);
+}
+
+static const char *label_of(struct function *function)
+{
+	function->label = function->label ?: escape(function->name, ";");
+	return function->label;
 }
 
 static struct node *node_of(struct folded *folded, struct stack *stack, size_t depth)
 {
 	struct frame *frame = &stack->frames[depth - 1];
-	struct function *function = frame->function;
 	struct node *node;
 
 	if (frame->tag >= folded->first_tag)
 		return &folded->nodes[frame->tag - folded->first_tag];
 
-	function->label = function->label ?: escape(function->name, ";");
 	node = depth > 1 ? node_of(folded, stack, depth - 1) : root_of(folded, stack);
-	node = child_of(folded, node, function->label);
+	node = child_of(folded, node, label_of(frame->function));
 	frame->tag = folded->first_tag + (node - folded->nodes);
 	return node;
 }
 
-static int take(struct consumer *self, const struct event *event)
+/* To the frame at @depth, or to @leaf inside it if that is not NULL. */
+static inline void add_weight(struct folded *folded, struct stack *stack, size_t depth,
+			      const char *leaf, u64 weight)
+{
+	struct excerpt *excerpt = &output_of(folded->stacks.analysis)->excerpt;
+	struct node *node;
+
+	excerpt->has_any = true;
+	if (depth + !!leaf > excerpt->depth) {
+		depth = excerpt->depth;
+		leaf = NULL;
+	}
+	if (folded->count + MAX_DEPTH + 1 >= MAX_NODES)
+		write_nodes(folded);
+	node = node_of(folded, stack, min_t(size_t, depth, MAX_DEPTH));
+	(leaf ? child_of(folded, node, leaf) : node)->weight += weight;
+}
+
+static bool is_inside(const struct folded *folded, const struct event *event)
+{
+	return excerpt_has_time(&output_of(folded->stacks.analysis)->excerpt, event->time);
+}
+
+static int take_instructions(struct consumer *self, const struct event *event)
 {
 	struct folded *folded = (struct folded *)self;
 	struct stack *stack = stacks_follow(&folded->stacks, event);
+	struct function *running = folded->stacks.analysis->functions.latest.self;
+	bool is_own;
 
-	if (event->type != EVENT_RANGE)
+	if (event->type != EVENT_RANGE || !is_inside(folded, event))
 		return 0;
-	if (folded->count + MAX_DEPTH >= MAX_NODES)
-		put_nodes(folded);
-	node_of(folded, stack, min_t(size_t, stack->depth, MAX_DEPTH))->instructions +=
-		event->value;
-	return put_result();
+	/* Code of unknown bounds need not be part of the function that was called. */
+	is_own = running == stack_top(stack)->function || stack->last_branch.stub;
+	add_weight(folded, stack, stack->depth, is_own ? NULL : label_of(running), event->value);
+	return write_result(&output_of(folded->stacks.analysis)->writer);
+}
+
+static int take_cycles(struct consumer *self, const struct event *event)
+{
+	struct folded *folded = (struct folded *)self;
+	struct stack *stack = stacks_follow(&folded->stacks, event);
+	size_t depth = stack->depth;
+
+	if (event->type != EVENT_CYCLES || stack->last_branch.is_broken ||
+	    !is_inside(folded, event))
+		return 0;
+	/* They are of the instructions before an exception, until its handler has run some. */
+	while (depth && !stack->frames[depth - 1].running)
+		depth--;
+	if (depth)
+		add_weight(folded, stack, depth, NULL, event->value);
+	return write_result(&output_of(folded->stacks.analysis)->writer);
+}
+
+static int take_time(struct consumer *self, const struct event *event)
+{
+	struct stacks *stacks = (struct stacks *)self;
+
+	stacks_follow(stacks, event);
+	return write_result(&output_of(stacks->analysis)->writer);
+}
+
+static void spent(struct stacks *stacks, struct stack *stack, u64 since)
+{
+	static const char *const leaves[] = { [UNTRACED] = "[untraced]", [OFF_CPU] = "[off CPU]" };
+	struct folded *folded = (struct folded *)stacks;
+	u64 time = excerpt_overlap(&output_of(stacks->analysis)->excerpt, since, stack->time);
+
+	if (stack->activity == NOT_KNOWN)
+		folded->unknown_time += time;
+	else if (time)
+		add_weight(folded, stack, stack->depth, leaves[stack->activity], time);
+}
+
+static int weigh(struct stacks *stacks, struct output *output)
+{
+	if (output->options.weight == BY_CYCLES) {
+		if (!output->has_cycles)
+			return fail("the trace has no cycle counts; trace with --cycles");
+		stacks->consumer.take = take_cycles;
+	} else if (output->options.weight == BY_TIME) {
+		if (!output->has_times)
+			return fail("the trace has no timestamps; trace with --timestamps");
+		note_time_unit(output);
+		output->job.wants_switches = true;
+		stacks->consumer.take = take_time;
+		stacks->spent = spent;
+	}
+	return 0;
 }
 
 static struct consumer *begin(struct output *output)
 {
 	struct folded *folded = alloc(sizeof(*folded));
 
-	*folded = (struct folded){ { { take }, output },
-				   alloc(MAX_NODES * sizeof(struct node)),
-				   .first_tag = 1 };
-	return &folded->stacks.consumer;
+	*folded = (struct folded){
+		.stacks = { .consumer.take = take_instructions, .analysis = &output->analysis },
+		.nodes = alloc(MAX_NODES * sizeof(struct node)),
+		.first_tag = 1,
+	};
+	return weigh(&folded->stacks, output) ? NULL : &folded->stacks.consumer;
 }
 
 static int end(struct consumer *self)
 {
-	put_nodes((struct folded *)self);
+	struct folded *folded = (struct folded *)self;
+
+	stacks_finish(&folded->stacks);
+	write_nodes(folded);
+	if (folded->unknown_time)
+		list_append(
+			&folded->stacks.analysis->notes,
+			format("left out %s in gaps or losses, where the call stack is not known",
+			       time_text(folded->unknown_time)));
 	return 0;
 }
 
-const struct output_format folded_format = { "folded", begin, end, .is_timeline = true };
+const struct output_format folded_format = {
+	.name = "folded",
+	.begin = begin,
+	.end = end,
+	.write_sums = write_sums,
+	.is_timeline = true,
+};

@@ -11,43 +11,61 @@ struct instructions {
 	struct table exceptions;
 };
 
-static const char *describe(const struct context *context, u64 address)
+static const char *describe(const struct functions *functions, const struct context *context,
+			    u64 address)
 {
 	struct place place = space_place_of(context->space, address);
+	const char *where = place_text(functions, &place);
+	const struct inlined *inlined = NULL;
 
-	return format("%llx  %-28s  %-20s  %s\n", address, place_text(&place),
-		      line_text(&place, false) ?: "?", instruction_text(context, address));
+	if (functions->view.shows_inlines && place.program)
+		inlined = inlined_at(place.program, place.address);
+	if (inlined)
+		where = format("%s in %s", where, shown_name(functions, inlined->linkage_name));
+	return format("%llx  %-28s  %-20s  %s\n", address, where, line_text(&place) ?: "?",
+		      instruction_text(context, address));
 }
 
-static void put_range(struct instructions *instructions, const struct event *range)
+static void write_range(struct instructions *instructions, const struct event *range)
 {
+	struct writer *out = &instructions->listing.output->writer;
 	const struct context *context = &range->context;
 	u64 address = range->start;
 
 	for (u64 i = 0; i < range->value; i++) {
-		struct entry *line = table_entry(&instructions->lines, context->space, address);
+		struct table_entry *line = table_get(&instructions->lines, context->space, address);
 
-		line->item = line->item ?: (void *)describe(context, address);
+		line->item =
+			line->item ?:
+				(void *)describe(&instructions->listing.output->analysis.functions,
+						 context, address);
 		listing_begin_line(&instructions->listing, range->time, 0);
-		put_text(line->item);
+		write_text(out, line->item);
 		address += instruction_size(context, address);
 	}
 }
 
-static void put_interruption(struct instructions *instructions, const struct event *event)
+static void write_other(struct instructions *instructions, const struct event *event)
 {
-	struct entry *name;
+	struct writer *out = &instructions->listing.output->writer;
+	struct table_entry *name;
 
 	if (event->type == EVENT_GAP) {
-		put_text("[gap]\n");
+		write_text(out, "[gap]\n");
+	} else if (event->type == EVENT_CYCLES) {
+		write_char(out, '[');
+		write_decimal(out, event->value);
+		write_text(out, event->value == 1 ? " cycle]\n" : " cycles]\n");
 	} else if (event->type == EVENT_NO_CODE) {
-		put_text("[no code at ");
-		put_hex(event->start);
-		put_text("]\n");
+		write_text(out, "[no code at ");
+		write_hex(out, event->start);
+		write_text(out, "]\n");
 	} else {
-		name = table_entry(&instructions->exceptions, event->context.source, event->value);
-		name->item = name->item ?: format("[%s]\n", exception_name(event));
-		put_text(name->item);
+		name = table_get(&instructions->exceptions, event->context.source, event->value);
+		name->item = name->item ?:
+					  format("[%s]\n",
+						 exception_name(event->context.source, event->value));
+		write_text(out, name->item);
 	}
 }
 
@@ -55,29 +73,34 @@ static int take(struct consumer *self, const struct event *event)
 {
 	struct instructions *instructions = (struct instructions *)self;
 	struct listing *listing = &instructions->listing;
+	struct writer *out = &listing->output->writer;
 
-	if (event->type == EVENT_CONTEXT || event->type == EVENT_TIMESTAMP ||
-	    event->type == EVENT_CYCLES)
+	if (event->type == EVENT_CONTEXT || event->type == EVENT_TIMESTAMP)
 		return 0;
 
 	listing_turn_to(listing, &event->context, event->time);
 	if (event->type == EVENT_RANGE) {
-		put_range(instructions, event);
-		return put_result();
+		write_range(instructions, event);
+		return write_result(out);
 	}
 	listing_begin_line(listing, event->time, 0);
 	if (is_remark(event))
-		put_remark(listing->output, event);
+		write_remark(listing->output, event);
 	else
-		put_interruption(instructions, event);
-	return put_result();
+		write_other(instructions, event);
+	return write_result(out);
 }
 
 static struct consumer *begin(struct output *output)
 {
 	struct instructions *instructions = alloc(sizeof(*instructions));
 
-	*instructions = (struct instructions){ { take }, { output, true, output->has_times } };
+	*instructions = (struct instructions){
+		.consumer.take = take,
+		.listing = { .output = output,
+			     .names_threads = true,
+			     .skips_sources = output->job.in_time_order },
+	};
 	return disassembler_load() ? NULL : &instructions->consumer;
 }
 
@@ -87,5 +110,9 @@ static int end(struct consumer *self)
 	return 0;
 }
 
-const struct output_format instructions_format = { "instructions", begin, end,
-						   .is_timeline = true };
+const struct output_format instructions_format = {
+	.name = "instructions",
+	.begin = begin,
+	.end = end,
+	.is_timeline = true,
+};

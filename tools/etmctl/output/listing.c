@@ -1,45 +1,65 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The headings, times and remarks of the formats that have a line for each event. */
 #include "listing.h"
 
 #define MAX_DEPTH_SHOWN 100
 
-void listing_begin_line(const struct listing *listing, u64 time, size_t depth)
+void listing_write_time(const struct listing *listing, u64 time)
 {
 	if (listing->output->has_times)
-		put_time(listing->output, time);
-	put_spaces(2 + 2 * min_t(size_t, depth, MAX_DEPTH_SHOWN));
+		write_time(listing->output, time);
 }
 
-static void put_heading(struct listing *listing, const struct trace_source *source)
+static size_t indentation(size_t depth)
 {
-	struct entry *title = table_entry(&listing->titles, source, 0);
+	return 2 + 2 * min_t(size_t, depth, MAX_DEPTH_SHOWN);
+}
+
+void listing_indent(const struct listing *listing, size_t depth)
+{
+	write_spaces(&listing->output->writer, indentation(depth));
+}
+
+void listing_begin_line(const struct listing *listing, u64 time, size_t depth)
+{
+	listing_write_time(listing, time);
+	write_spaces(&listing->output->writer, listing->columns_width + indentation(depth));
+}
+
+static void write_heading(struct listing *listing, const struct trace_source *source)
+{
+	struct table_entry *title = table_get(&listing->titles, source, 0);
 
 	if (!listing->skips_sources) {
-		put_headings_up_to(listing->output, source);
+		write_headings_up_to(listing->output, source);
 		return;
 	}
 	title->item = title->item ?: format("%s:\n", source_title(source));
-	put_text(title->item);
+	write_text(&listing->output->writer, title->item);
 }
 
-static void put_thread(struct listing *listing, const struct context *context, u64 time)
+static void write_thread(struct listing *listing, const struct context *context, u64 time)
 {
-	struct entry *title = table_entry(&listing->titles, context->task ?: (void *)listing,
-					  context->thread);
+	struct table_entry *title = table_get(&listing->titles, listing->name ?: (void *)listing,
+					      context->thread);
 
-	title->item = title->item ?: format("[%s]\n", thread_title(context));
+	title->item = title->item ?: format("[%s]\n", thread_title(context, time));
 	listing_begin_line(listing, time, 0);
-	put_text(title->item);
+	write_text(&listing->output->writer, title->item);
 }
 
 void listing_turn_to(struct listing *listing, const struct context *context, u64 time)
 {
-	if (context->source == listing->source && context->thread == listing->thread)
+	const char *name = context->task ? thread_name_at(context->task, time) : NULL;
+
+	if (context->source == listing->source && context->thread == listing->thread &&
+	    name == listing->name)
 		return;
+	listing->name = name;
 	if (context->source != listing->source)
-		put_heading(listing, context->source);
+		write_heading(listing, context->source);
 	if (context->has_thread && listing->names_threads)
-		put_thread(listing, context, time);
+		write_thread(listing, context, time);
 	listing->source = context->source;
 	listing->thread = context->thread;
 }
@@ -47,33 +67,60 @@ void listing_turn_to(struct listing *listing, const struct context *context, u64
 bool is_remark(const struct event *event)
 {
 	return event->type == EVENT_MARK || event->type == EVENT_UNIT ||
-	       event->type == EVENT_OVERFLOW || event->type == EVENT_BAD_PACKET;
+	       event->type == EVENT_OVERFLOW || event->type == EVENT_BAD_PACKET ||
+	       event->type == EVENT_INSTRUMENTATION || event->type == EVENT_UNTRACED ||
+	       event->type == EVENT_TRANSACTION_FAILED || event->type == EVENT_UNCOMMITTED;
 }
 
-void put_remark(const struct output *output, const struct event *event)
+static void write_untraced(struct writer *out, u64 count)
 {
-	if (event->type == EVENT_MARK) {
-		const struct deed *mark = mark_of(output, event);
+	write_text(out, "[path not traced");
+	if (count) {
+		write_text(out, " for ");
+		write_decimal(out, count);
+		write_text(out, count == 1 ? " instruction" : " instructions");
+	}
+	write_text(out, "]\n");
+}
 
-		put_format("[mark %lld %lld: %s]\n", mark->values[0], mark->values[1],
-			   escape(mark->name, ""));
+void write_remark(struct output *output, const struct event *event)
+{
+	struct writer *out = &output->writer;
+
+	if (is_hold(output, event)) {
+		write_format(out, "[held for %s]\n", time_text(mark_of(output, event)->duration));
+	} else if (event->type == EVENT_MARK) {
+		const struct history_entry *mark = mark_of(output, event);
+
+		write_format(out, "[mark %lld %lld: %s]\n", mark->values[0], mark->values[1],
+			     escape(mark->name, ""));
 	} else if (event->type == EVENT_UNIT) {
-		const char *name = unit_event_name(event);
+		const char *name = unit_event_name(output, event);
 
-		put_text("[event ");
-		put_decimal(event->value);
+		write_text(out, "[event ");
+		write_decimal(out, event->value);
 		if (name) {
-			put_text(": ");
-			put_text(name);
+			write_text(out, ": ");
+			write_text(out, name);
 		}
-		put_text("]\n");
+		write_text(out, "]\n");
+	} else if (event->type == EVENT_INSTRUMENTATION) {
+		write_text(out, "[instrumentation 0x");
+		write_hex(out, event->value);
+		write_text(out, "]\n");
+	} else if (event->type == EVENT_UNTRACED) {
+		write_untraced(out, event->value);
+	} else if (event->type == EVENT_TRANSACTION_FAILED) {
+		write_text(out, "[transaction failed]\n");
+	} else if (event->type == EVENT_UNCOMMITTED) {
+		write_text(out, "[speculation not resolved]\n");
 	} else {
-		put_text("[trace lost]\n");
+		write_text(out, "[trace lost]\n");
 	}
 }
 
 void listing_end(const struct listing *listing)
 {
 	if (!listing->skips_sources)
-		put_headings_up_to(listing->output, NULL);
+		write_headings_up_to(listing->output, NULL);
 }

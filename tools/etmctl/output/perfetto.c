@@ -1,188 +1,134 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Chrome's trace JSON, which Perfetto opens: a track for each thread, and a slice for each frame. */
-#include "stack.h"
+/* A timeline as Chrome's trace JSON, which Perfetto opens too. */
+#include "timeline.h"
 
-/* Tracks for CPUs, where no thread is known, have IDs above any that Linux gives. */
-#define CPUS_PID (4 * 1024 * 1024)
 /* Readers round what a double cannot hold. */
 #define MAX_EXACT_INTEGER ((s64)BIT(53))
 #define NS_PER_US	  1000
 
-struct perfetto {
-	struct stacks stacks;
-	u64 instructions;
-	struct table named_processes;
-};
-
-/* @text has been through escape(), so it is UTF-8 with no control characters. */
-static void put_string(const char *text)
+static void write_string(struct writer *out, const char *text)
 {
-	put_char('"');
+	write_char(out, '"');
 	for (; *text; text++) {
 		if (*text == '"' || *text == '\\')
-			put_char('\\');
-		put_char(*text);
+			write_char(out, '\\');
+		write_char(out, *text);
 	}
-	put_char('"');
+	write_char(out, '"');
 }
 
-static void put_name(const char *kind, const char *track, const char *name)
+static void write_name(struct writer *out, const char *kind, const char *fields, const char *name)
 {
-	put_format(
+	write_format(
+		out,
 		",\n{\"ph\":\"M\",\"cat\":\"__metadata\",\"name\":\"%s_name\"%s0,\"args\":{\"name\":",
-		kind, track);
-	put_string(name);
-	put_text("}}");
+		kind, fields);
+	write_string(out, name);
+	write_text(out, "}}");
 }
 
-/* Returns the fields that put an event on it, up to the time's value. */
-static const char *begin_track(struct perfetto *perfetto, const struct context *context)
+/* Its data is the fields that put an event on it, up to the time's value. */
+static void add_track(struct timeline *timeline, struct track *track)
 {
-	const struct capture *capture = perfetto->stacks.output->capture;
-	const struct thread *task = context->task, *leader;
-	u32 tid = thread_of(context), pid = task ? task->process->pid : tid;
-	const char *track, *name, *process;
-
-	if (tid) {
-		leader = task ? history_thread(&capture->history, pid, task->since) : NULL;
-		name = task && *task->name ? escape(task->name, "") : thread_title(context);
-		process = leader && *leader->name ? escape(leader->name, "") : name;
-	} else {
-		pid = CPUS_PID;
-		tid = CPUS_PID + 1 + (context->source - capture->sources.at);
-		name = source_title(context->source);
-		process = "CPUs";
-	}
-
-	track = format(",\"pid\":%u,\"tid\":%u,\"ts\":", pid, tid);
-	if (!table_entry(&perfetto->named_processes, perfetto, pid)->count++)
-		put_name("process", track, process);
-	put_name("thread", track, name);
-	return track;
+	track->data = format(",\"pid\":%u,\"tid\":%u,\"ts\":", track->pid, track->tid);
+	if (track->process)
+		write_name(timeline->out, "process", track->data, track->process);
+	write_name(timeline->out, "thread", track->data, track->name);
 }
 
-/* No two times on a track are equal, since readers could not then tell which slice is inside. */
-static u64 next_time(struct stack *stack, u64 time)
+static void write_microseconds(struct writer *out, u64 time)
 {
-	stack->tag = max_t(u64, stack->tag, time) + 1;
-	return stack->tag - 1;
-}
-
-static void put_microseconds(u64 time)
-{
-	put_decimal(time / NS_PER_US);
-	put_char('.');
-	put_padded(time % NS_PER_US, 3, '0');
+	write_decimal(out, time / NS_PER_US);
+	write_char(out, '.');
+	write_padded(out, time % NS_PER_US, 3, '0');
 }
 
 /* Leaves the object open. */
-static void put_event(struct perfetto *perfetto, struct stack *stack, const char *category,
-		      const char *name, u64 time)
+static void write_item(struct writer *out, const struct track *track, const struct item *item)
 {
-	stack->label = stack->label ?: begin_track(perfetto, &stack->context);
-	put_text(",\n{\"cat\":\"");
-	put_text(category);
-	put_text("\",\"name\":");
-	put_string(name);
-	put_text(stack->label);
-	put_microseconds(time);
-}
-
-static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
-{
-	frame->tag = next_time(stack, stack->time);
+	write_text(out, ",\n{\"cat\":\"");
+	write_text(out, category_names[item->category]);
+	write_text(out, "\",\"name\":");
+	write_string(out, item->name);
+	write_text(out, track->data);
+	write_microseconds(out, item->time);
 }
 
 /* One event, not a pair: Chrome's parser would match one thread's end with another's beginning. */
-static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
+static void end_slice(struct timeline *timeline, struct track *track, const struct item *slice,
+		      u64 end)
 {
-	const char *category = frame->level ? "kernel" : "user";
+	struct writer *out = timeline->out;
 
-	if (!frame->running)
-		category = frame->kind == FRAME_UNKNOWN ? "gap" : "exception";
-	put_event((struct perfetto *)stacks, stack, category, frame->function->name, frame->tag);
-	put_text(",\"ph\":\"X\",\"dur\":");
-	put_microseconds(next_time(stack, stack->time) - frame->tag);
-	put_char('}');
+	write_item(out, track, slice);
+	write_text(out, ",\"ph\":\"X\",\"dur\":");
+	write_microseconds(out, end - slice->time);
+	write_char(out, '}');
 }
 
-/* Leaves its arguments open. */
-static void put_instant(struct perfetto *perfetto, struct stack *stack, const struct event *event,
-			const char *category, const char *name)
+static void write_argument(struct writer *out, const struct argument *argument)
 {
-	put_event(perfetto, stack, category, name, next_time(stack, event->time));
-	put_text(",\"ph\":\"I\",\"s\":\"t\",\"args\":{");
+	char text[sizeof("\"-9223372036854775808\"")];
+	s64 value = argument->value;
+
+	if (argument->is_address)
+		sprintf(text, "\"0x%llx\"", (u64)value);
+	else if (value > MAX_EXACT_INTEGER || value < -MAX_EXACT_INTEGER)
+		sprintf(text, "\"%lld\"", value);
+	else
+		sprintf(text, "%lld", value);
+	write_string(out, argument->key);
+	write_char(out, ':');
+	write_text(out, text);
 }
 
-static void put_integer(const char *key, s64 value)
+static void add_instant(struct timeline *timeline, struct track *track, const struct item *instant)
 {
-	const char *quote = value > MAX_EXACT_INTEGER || value < -MAX_EXACT_INTEGER ? "\"" : "";
+	struct writer *out = timeline->out;
 
-	put_format("\"%s\":%s%lld%s", key, quote, value, quote);
-}
-
-/* The time in an exception's untraced handler is a slice already. */
-static bool is_plain_gap(const struct stack *stack, const struct event *event)
-{
-	return event->type == EVENT_GAP && stack->context.source == event->context.source &&
-	       stack->depth && stack_top(stack)->kind != FRAME_EXCEPTION;
-}
-
-static int take(struct consumer *self, const struct event *untimed)
-{
-	struct perfetto *perfetto = (struct perfetto *)self;
-	const struct output *output = perfetto->stacks.output;
-	struct event event = timed_event(output, untimed, &perfetto->instructions);
-	struct stack *stack = stacks_follow(&perfetto->stacks, &event);
-
-	if (event.type == EVENT_MARK) {
-		const struct deed *mark = mark_of(output, &event);
-
-		put_instant(perfetto, stack, &event, "mark", escape(mark->name, ""));
-		put_integer("a", mark->values[0]);
-		put_char(',');
-		put_integer("b", mark->values[1]);
-	} else if (event.type == EVENT_UNIT) {
-		put_instant(perfetto, stack, &event, "event", unit_event_name(&event) ?: "event");
-		put_text("\"number\":");
-		put_decimal(event.value);
-	} else if (event.type == EVENT_NO_CODE) {
-		put_instant(perfetto, stack, &event, "gap", "[no code]");
-		put_text("\"address\":\"0x");
-		put_hex(event.start);
-		put_char('"');
-	} else if (event.type == EVENT_OVERFLOW || event.type == EVENT_BAD_PACKET) {
-		put_instant(perfetto, stack, &event, "gap", "[trace lost]");
-	} else if (is_plain_gap(stack, &event)) {
-		/* Where it began. */
-		event.time = stack->time;
-		put_instant(perfetto, stack, &event, "gap", "[gap]");
-	} else {
-		return put_result();
+	write_item(out, track, instant);
+	write_text(out, ",\"ph\":\"I\",\"s\":\"t\",\"args\":{");
+	for (size_t i = 0; i < ARRAY_SIZE(instant->arguments) && instant->arguments[i].key; i++) {
+		if (i)
+			write_char(out, ',');
+		write_argument(out, &instant->arguments[i]);
 	}
-	put_text("}}");
-	return put_result();
+	write_text(out, "}}");
 }
+
+static const struct timeline_ops ops = {
+	.add_track = add_track,
+	.end_slice = end_slice,
+	.add_instant = add_instant,
+	.max_slices = 2000000,
+	.advice = "; --format pftrace is smaller",
+};
 
 static struct consumer *begin(struct output *output)
 {
-	struct perfetto *perfetto = alloc(sizeof(*perfetto));
+	struct consumer *consumer = timeline_begin(alloc(sizeof(struct timeline)), output, &ops);
 
-	perfetto->stacks = (struct stacks){ { take }, output, entered, leaving };
-	note_time_unit(output);
 	/* Every later event then begins with a comma. */
-	put_format(
-		"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
-		"{\"ph\":\"M\",\"cat\":\"__metadata\",\"name\":\"process_sort_index\",\"pid\":%u,\"tid\":%u,\"ts\":0,\"args\":{\"sort_index\":1}}",
-		CPUS_PID, CPUS_PID);
-	return &perfetto->stacks.consumer;
+	if (consumer)
+		write_format(
+			&output->writer,
+			"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+			"{\"ph\":\"M\",\"cat\":\"__metadata\",\"name\":\"process_sort_index\",\"pid\":%u,\"tid\":%u,\"ts\":0,\"args\":{\"sort_index\":1}}",
+			CPUS_PID, CPUS_PID);
+	return consumer;
 }
 
 static int end(struct consumer *self)
 {
-	stacks_finish((struct stacks *)self);
-	put_text("\n]}\n");
-	return 0;
+	int ret = timeline_end(self);
+
+	write_text(((struct timeline *)self)->out, "\n]}\n");
+	return ret;
 }
 
-const struct output_format perfetto_format = { "perfetto", begin, end, .is_timeline = true };
+const struct output_format perfetto_format = {
+	.name = "perfetto",
+	.begin = begin,
+	.end = end,
+	.is_timeline = true,
+};

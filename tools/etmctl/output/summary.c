@@ -1,145 +1,136 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What was traced, what was lost, and the functions that ran the most instructions. */
-#include "output.h"
+/* What was traced, what was lost, and the functions that took the most. */
+#include "analysis/counts.h"
+#include "analysis/times.h"
+#include "hottest.h"
 
-#define HOTTEST	  10
-#define NR_LEVELS 4
-
-/* It keeps no call stacks, which would take longer than decoding does. */
 struct summary {
-	struct consumer consumer;
+	struct counts counts;
 	struct output *output;
-	/* How the last range at each level ended. An exception leaves that of its own level alone. */
-	struct branch {
-		u64 end;
-		enum ending ending;
-	} branches[NR_LEVELS];
-	/* For each of the capture's sources. */
-	u64 *calls;
+	/* NULL if they are not shown. */
+	struct times *times;
+	bool shows_cycles;
 };
 
-static u64 *calls_of(const struct summary *summary, const struct trace_source *source)
+static int take_with_times(struct consumer *self, const struct event *event)
 {
-	return &summary->calls[source - summary->output->capture->sources.at];
+	stacks_follow(&((struct summary *)self)->times->stacks, event);
+	return counts_take(self, event);
 }
 
-/* No && or ||: nothing could predict their branches. */
-static bool is_call(const struct site *site, const struct branch *branch)
+static bool can_tell_time(const struct decode_job *job)
 {
-	const struct function *function = site->function;
-	bool is_no_loop = (branch->ending != JUMPS) |
-			  (branch->end - site->address - 1 >= function->size);
-	bool is_called = (branch->ending == CALLS) & (branch->end != site->address);
-	bool is_unnamed = !function->symbol;
-
-	return (site->is_entry & is_no_loop) | (is_unnamed & is_called);
-}
-
-static inline void add_runs(struct summary *summary, const struct event *event,
-			    const struct branch *before, u64 instructions, u64 runs)
-{
-	struct site site = site_at(&summary->output->functions, event->context.space, event->start);
-	u64 calls = is_call(&site, before) * runs;
-
-	site.function->instructions += instructions * runs;
-	site.function->calls += calls;
-	*calls_of(summary, event->context.source) += calls;
-}
-
-static int take(struct consumer *self, const struct event *event)
-{
-	struct summary *summary = (struct summary *)self;
-	struct branch *branch = &summary->branches[event->context.level % NR_LEVELS];
-
-	if (event->type == EVENT_RANGE) {
-		add_runs(summary, event, branch, event->value, 1);
-		*branch = (struct branch){ event->end, event->ending };
-	} else if (event->type == EVENT_TALLY) {
-		add_runs(summary, event, &(struct branch){ event->from, event->ending },
-			 (event->end - event->start) / INSTRUCTION_SIZE, event->value);
-	} else if (event->type == EVENT_BRANCH) {
-		*branch = (struct branch){ event->from, event->ending };
-	}
-	return 0;
+	list_for_each(stats, &job->sources)
+		if (!source_can_tell_time(job->capture, stats->source))
+			return false;
+	return true;
 }
 
 static struct consumer *begin(struct output *output)
 {
 	struct summary *summary = alloc(sizeof(*summary));
+	struct decode_job *job = &output->job;
 
-	*summary = (struct summary){ { take }, output };
-	summary->calls = alloc(output->capture->sources.count * sizeof(*summary->calls));
-	output->job.takes_tallies = true;
-	return &summary->consumer;
+	*summary = (struct summary){
+		.output = output,
+		.shows_cycles = output->has_cycles && !output->options.omits_times,
+	};
+	counts_init(&summary->counts, &output->analysis);
+	job->takes_tallies = !summary->shows_cycles &&
+			     !output->analysis.functions.view.shows_inlines;
+	if (!output->options.omits_times && can_tell_time(job)) {
+		summary->times = times_create(&output->analysis);
+		summary->counts.consumer.take = take_with_times;
+		job->in_time_order = true;
+		job->wants_switches = true;
+	}
+	return &summary->counts.consumer;
 }
 
-static void put_subject(const struct capture *capture)
+static void write_target(struct writer *out, const struct capture *capture)
 {
 	const struct freeze *freeze = &capture->freeze;
+	const struct history *history = &capture->history;
 
-	if (capture->subject)
-		put_format("Traced: %s\n", escape(capture->subject, ""));
+	if (capture->target)
+		write_format(out, "Traced: %s\n", escape(capture->target, ""));
 	if (capture->ending)
-		put_format("Ending: %s\n", escape(capture->ending, ""));
+		write_format(out, "Ending: %s\n", escape(capture->ending, ""));
 	if (freeze->awaited)
-		put_format("Stop on %s: %s\n", escape(freeze->awaited, ""),
-			   freeze->cause ? "it happened; --last 20 shows how" :
-					   "it never happened");
-	if (capture->history.marks.count)
-		put_format("Marks: %zu\n", capture->history.marks.count);
+		write_format(out, "Stop on %s: %s\n", escape(freeze->awaited, ""),
+			     freeze->cause ? format("thread %llu %s; --last 20 shows how",
+						    freeze->tid, freeze_text(freeze)) :
+					     "it never happened");
+	if (history->marks.count > history->holds.count)
+		write_format(out, "Marks: %zu\n", history->marks.count - history->holds.count);
+	if (history->holds.count)
+		write_format(out, "Held: %s, for %s in all\n",
+			     counted(history->holds.count, "time", "times"),
+			     time_text(history_held_by(history, ~0ULL)));
 }
 
-static void put_source(const struct summary *summary, const struct census *census)
+static const char *why_no_instructions(const struct output *output,
+				       const struct source_stats *stats)
 {
-	const struct trace_source *source = census->source;
+	if (stats->count[EVENT_NO_CODE])
+		return "no code for what ran";
+	if (stats->has_other_threads)
+		return output->selection.tid == ANY ? "other processes only" : "other threads only";
+	return "the filters let nothing through, or no sync point was kept";
+}
 
-	put_format("%s: %llu instructions, %llu calls", source_title(source), census->instructions,
-		   *calls_of(summary, source));
+static void write_source(const struct summary *summary, const struct source_stats *stats)
+{
+	struct writer *out = &summary->output->writer;
+	const struct trace_source *source = stats->source;
+
+	write_format(out, "%s: %llu instructions, %llu calls", source_title(source),
+		     stats->instructions, counts_of(&summary->counts, source)->calls);
 	if (source->has_power_downs)
-		put_format(", %llu power-downs survived", source->power_downs);
-	put_format(", %llu exceptions, %llu bytes\n", census->count[EVENT_EXCEPTION],
-		   census->bytes);
-}
-
-static int hotter_first(const void *left, const void *right)
-{
-	const struct function *a = *(struct function *const *)left;
-	const struct function *b = *(struct function *const *)right;
-
-	return (a->instructions < b->instructions) - (a->instructions > b->instructions) ?:
-		       strcmp(a->name, b->name);
-}
-
-static void put_hottest(struct functions *functions)
-{
-	struct function **all = functions->all.at;
-
-	qsort(all, functions->all.count, sizeof(*all), hotter_first);
-	put_format("\n  %12s %9s  %s\n", "instructions", "calls", "function");
-	for (size_t i = 0; i < min_t(size_t, functions->all.count, HOTTEST) && all[i]->instructions;
-	     i++)
-		put_format("  %12llu %9llu  %s\n", all[i]->instructions, all[i]->calls,
-			   all[i]->name);
+		write_format(out, ", %llu power-downs survived", source->power_downs);
+	write_format(out, ", %llu exceptions, %llu bytes", stats->count[EVENT_EXCEPTION],
+		     stats->bytes);
+	if (stats->bytes && !stats->instructions)
+		write_format(out, " (%s)", why_no_instructions(summary->output, stats));
+	write_char(out, '\n');
 }
 
 static int end(struct consumer *self)
 {
 	const struct summary *summary = (struct summary *)self;
 	struct output *output = summary->output;
+	struct writer *out = &output->writer;
 
-	put_subject(output->capture);
-	list_for_each(census, &output->job.sources)
-		put_source(summary, census);
-	put_text(output->losses.count ? "Losses:\n" : "Losses: none\n");
+	write_target(out, output->capture);
+	list_for_each(stats, &output->job.sources)
+		write_source(summary, stats);
+	write_text(out, output->losses.count ? "Losses:\n" : "Losses: none\n");
 	list_for_each(loss, &output->losses)
-		put_format("  %s\n", escape(*loss, ""));
-	if (output->functions.all.count)
-		put_hottest(&output->functions);
+		write_format(out, "  %s\n", escape(*loss, ""));
+	write_most_instructions(output);
+	if (summary->shows_cycles)
+		write_most_cycles(output);
+	if (summary->times) {
+		const u64 *spent = summary->times->spent;
+
+		stacks_finish(&summary->times->stacks);
+		write_most_time(output, spent[RUNNING] + spent[UNTRACED]);
+		if (spent[NOT_KNOWN])
+			write_format(
+				out,
+				"Left out: %s in gaps or losses, where the call stack is not known\n",
+				time_text(spent[NOT_KNOWN]));
+	}
 
 	/* A terminal would show them twice. */
-	if (isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
+	if (isatty(output->writer.fd) && isatty(STDERR_FILENO))
 		output->losses.count = 0;
 	return 0;
 }
 
-const struct output_format summary_format = { "summary", begin, end, .is_report = true };
+const struct output_format summary_format = {
+	.name = "summary",
+	.begin = begin,
+	.end = end,
+	.is_report = true,
+};

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 
 #include "config/compile.h"
-#include "decode/event.h"
+#include "decode/decode.h"
 #include "recording.h"
 
 #define PROBES		  8
@@ -39,17 +39,23 @@ static int take(struct consumer *self, const struct event *event)
 
 static struct segment probe_code(void)
 {
-	return (struct segment){ (uintptr_t)syscall, { (const u8 *)syscall, PROBE_CODE_SIZE } };
+	return (struct segment){
+		.address = (uintptr_t)syscall,
+		.bytes = { .data = (const u8 *)syscall, .size = PROBE_CODE_SIZE },
+	};
 }
 
 static int probe_image(const struct unit *unit, struct etmx_image *image)
 {
-	struct location span = { probe_code().address, probe_code().address + PROBE_CODE_SIZE - 1 };
+	struct location span = {
+		.low = probe_code().address,
+		.high = probe_code().address + PROBE_CODE_SIZE - 1,
+	};
 	struct request request = {};
 
-	list_append(&request, (struct setting){ OPT_TIMESTAMPS });
-	list_append(&request, (struct setting){ OPT_USER });
-	list_append(&request, (struct setting){ OPT_RANGE, .location = span });
+	list_append(&request, (struct setting){ .id = OPT_TIMESTAMPS });
+	list_append(&request, (struct setting){ .id = OPT_USER });
+	list_append(&request, (struct setting){ .id = OPT_RANGE, .location = span });
 	etmx_default_image(&unit->caps, image);
 	return compile(&request, &unit->caps, 0, image) ?: unit_adapt_image(unit, image);
 }
@@ -57,7 +63,7 @@ static int probe_image(const struct unit *unit, struct etmx_image *image)
 static int trace_probes(struct session *session, struct change *change, struct probes *probes)
 {
 	struct traced_cpu *cpu = session->at;
-	struct sink_choice small = { .keeps_end = true };
+	struct sink_choice small = { .keeps_end = true, .is_brief = true };
 	int ret;
 
 	list_append(&small.threads, getpid());
@@ -74,23 +80,25 @@ static int trace_probes(struct session *session, struct change *change, struct p
 		probes->at[i].after = monotonic_time();
 	}
 	ret = session_describe(session);
-	session_stop(session);
-	ret = ret ?: session_drain(session, NULL);
+	if (ret)
+		session_stop(session);
+	else
+		session_finish(session, &(struct capture){}, NULL);
 	session_close(session);
-	return ret;
+	return session->unread ? fail("%s", session->unread) : ret;
 }
 
 static int read_probes(const struct trace_source *source, struct probes *probes,
-		       struct moment *moment)
+		       struct clock_sample *sample)
 {
 	struct capture capture = {};
-	struct decode_job job = { &capture };
+	struct decode_job job = { .capture = &capture };
 	u64 narrowest = ~0ULL;
 
 	list_append(&capture.sources, *source);
 	list_append(&capture.code.segments, probe_code());
 	capture_assemble(&capture);
-	list_append(&job.sources, (struct census){ capture.sources.at });
+	list_append(&job.sources, (struct source_stats){ .source = capture.sources.at });
 	if (decode(&job, &probes->consumer))
 		return FAILED;
 	if (probes->seen != PROBES)
@@ -101,8 +109,10 @@ static int read_probes(const struct trace_source *source, struct probes *probes,
 
 		if (probes->at[i].timestamp && width < narrowest) {
 			narrowest = width;
-			*moment = (struct moment){ probes->at[i].timestamp,
-						   probes->at[i].before + width / 2 };
+			*sample = (struct clock_sample){
+				.timestamp = probes->at[i].timestamp,
+				.time = probes->at[i].before + width / 2,
+			};
 		}
 	}
 	if (narrowest == ~0ULL)
@@ -110,11 +120,11 @@ static int read_probes(const struct trace_source *source, struct probes *probes,
 	return 0;
 }
 
-int measure_moment(const struct traced_cpu *cpu, struct change *change, struct moment *moment)
+int clock_measure(const struct traced_cpu *cpu, struct change *change, struct clock_sample *sample)
 {
-	struct traced_cpu trial = { cpu->unit, cpu->sink };
-	struct session session = { &trial, 1 };
-	struct probes probes = { { take } };
+	struct traced_cpu trial = { .unit = cpu->unit, .sink = cpu->sink };
+	struct session session = { .at = &trial, .count = 1 };
+	struct probes probes = { .consumer = { .take = take } };
 	size_t before = change->count;
 	cpu_set_t usual, one;
 	int ret;
@@ -126,10 +136,11 @@ int measure_moment(const struct traced_cpu *cpu, struct change *change, struct m
 	ret = trace_probes(&session, change, &probes);
 	change_undo(change, before);
 	sched_setaffinity(0, sizeof(usual), &usual);
-	return ret ?: read_probes(&session.at->source, &probes, moment);
+	return ret ?: read_probes(&session.at->source, &probes, sample);
 }
 
-int clock_between(const struct moment *first, const struct moment *last, struct clock *clock)
+int clock_between(const struct clock_sample *first, const struct clock_sample *last,
+		  struct clock *clock)
 {
 	double ticks = (double)(last->timestamp - first->timestamp);
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What `record` programs: the user's request, and what it adds for the sake of the capture. */
 #include "config/compile.h"
+#include "config/timestamps.h"
 #include "recording.h"
-#include "state/state.h"
+#include "device/state.h"
 
-/* Timestamps come by themselves only at exceptions. This adds a few percent to the trace. */
-#define TIMESTAMP_CYCLES 512
 /* Decoding begins at a sync point, so a ring should hold this many from each CPU. */
 #define SYNCS_IN_A_RING 64
 
@@ -19,33 +18,18 @@ static void shorten_sync_period(const struct session *session, struct traced_cpu
 		*period = wanted;
 }
 
-/* Event 0 is a TRBE's trigger, and Linux's driver gives up on one that has been triggered. */
-static int avoid_first_event(struct traced_cpu *cpu)
-{
-	u64 *reg = cpu->image.reg, enabled = FIELD_GET(EVENTCTL1R_INSTEN, reg[TRCEVENTCTL1R]);
-
-	if (cpu->sink->kind != NODE_TRBE || !(reg[TRCEVENTCTL0R] & EVENT_MASK))
-		return 0;
-	if (reg[TRCEVENTCTL0R] << 8 & ~etmx_reg_fields(&cpu->unit->caps, TRCEVENTCTL0R))
-		return fail("a TRBE keeps one event for itself; leave out an --event");
-
-	reg[TRCEVENTCTL0R] <<= 8;
-	reg[TRCEVENTCTL1R] = etmx_replace(EVENTCTL1R_INSTEN, reg[TRCEVENTCTL1R], enabled << 1);
-	cpu->first_event = 1;
-	return 0;
-}
-
 /* Whose passing sets off a trigger: one thread at most, as most cores have one comparator. */
-static u32 trigger_owner(const struct subject *subject, const struct unit *unit)
+static u32 trigger_owner(const struct target *target, const struct unit *unit)
 {
-	if (!subject->pid || !unit_compares_threads(unit))
+	if (!target->pid || !unit_compares_threads(unit))
 		return 0;
-	return subject->is_child || threads_of(subject->pid).count == 1 ? subject->pid : 0;
+	return target->is_child || threads_of(target->pid).count == 1 ? target->pid : 0;
 }
 
 static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 {
 	const struct record_job *job = recording->job;
+	const struct sink_ops *ops = sink_ops_of(cpu);
 	const struct unit *unit = cpu->unit;
 	/* Thread IDs in the trace are how one process is told from another. */
 	u64 added = CONFIGR_CID | (job->adds_timestamps ? CONFIGR_TS : 0);
@@ -54,33 +38,34 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 		etmx_default_image(&unit->caps, &cpu->image);
 	else if (unit_read_image(unit, &cpu->image))
 		return FAILED;
-	cpu->words = job->replaces ? job->request : recall_request(unit, &cpu->image);
+	cpu->request = job->replaces ? job->request : recall_request(unit, &cpu->image);
 
 	cpu->image.reg[TRCCONFIGR] |= added & etmx_reg_fields(&unit->caps, TRCCONFIGR);
-	if (job->stop_on)
+	if (job->stop_on.count)
 		shorten_sync_period(&recording->session, cpu);
-	if (compile(&job->request, &unit->caps, trigger_owner(&recording->subject, unit),
+	if (compile(&job->request, &unit->caps, trigger_owner(&recording->target, unit),
 		    &cpu->image) ||
-	    avoid_first_event(cpu))
+	    (ops->adapt_image && ops->adapt_image(cpu)))
 		return FAILED;
-	if ((cpu->image.reg[TRCCONFIGR] & CONFIGR_TS) && !cpu->image.reg[TRCTSCTLR])
-		etmx_add_timestamp_counter(&unit->caps, &cpu->image, TIMESTAMP_CYCLES - 1);
 	return unit_adapt_image(unit, &cpu->image);
 }
 
-static bool keeps_state(const struct traced_cpu *cpu)
+static bool keeps_state(const struct recording *recording, const struct traced_cpu *cpu)
 {
 	struct etmx_resources used;
 
+	/* Only timestamps can take a call stack from one CPU's trace to another's. */
+	if (recording->capture.window.options)
+		return !(cpu->image.reg[TRCCONFIGR] & CONFIGR_TS);
 	etmx_find_used(&cpu->unit->caps, &cpu->image, &used);
 	return used.of[ETMX_START_STOP] || used.of[ETMX_TRANSITION] || used.of[ETMX_SINGLE_SHOT];
 }
 
-/* A trigger's state lives in one unit, so the first CPU that can do it gets the subject. */
-int plan_images(struct recording *recording)
+/* A trigger's state lives in one unit, so the first CPU that can do it gets the target. */
+static int compile_images(struct recording *recording)
 {
-	const struct subject *subject = &recording->subject;
-	bool wants_one = subject->pid && request_is_stateful(&recording->job->request);
+	const struct target *target = &recording->target;
+	bool wants_one = target->pid && request_is_stateful(&recording->job->request);
 	struct session *session = &recording->session;
 	const char *first_error = NULL;
 
@@ -90,14 +75,50 @@ int plan_images(struct recording *recording)
 					      format("CPU %u: %s", cpu->unit->cpu, error_text());
 			if (!wants_one)
 				break;
-		} else if (subject->pid && keeps_state(cpu)) {
+		} else if (target->pid && keeps_state(recording, cpu)) {
 			if (session->count > 1)
 				note("running %s on CPU %u only, because a trigger's state cannot follow it between CPUs",
-				     subject->name, cpu->unit->cpu);
-			*session = (struct session){ cpu, 1 };
+				     target->name, cpu->unit->cpu);
+			*session = (struct session){ .at = cpu, .count = 1 };
 			recording->needs_one_cpu = true;
 			return 0;
 		}
 	}
 	return first_error ? fail("%s", first_error) : 0;
+}
+
+/* One CPU may be silent on purpose, but not all of them. */
+static int check_any_can_trace(const struct recording *recording)
+{
+	list_for_each(cpu, &recording->session)
+		if (!unit_check_can_trace(cpu->unit, &cpu->image, &cpu->request))
+			return 0;
+	if (recording->job->replaces)
+		return fail("this would never trace: %s; change the filters", error_text());
+	return fail(
+		"added to the configuration in place, this would never trace: %s; see 'etmctl show', or run 'etmctl reset'",
+		error_text());
+}
+
+/* Afterwards, since what this takes is no reason to keep the target to one CPU. */
+static void add_timestamps(struct traced_cpu *cpu)
+{
+	struct etmx_image image = cpu->image;
+
+	if (!(image.reg[TRCCONFIGR] & CONFIGR_TS) || image.reg[TRCTSCTLR])
+		return;
+	request_timestamps(&cpu->unit->caps, &image);
+	if (!unit_adapt_image(cpu->unit, &image))
+		cpu->image = image;
+}
+
+int plan_images(struct recording *recording)
+{
+	int ret = compile_images(recording) ?: check_any_can_trace(recording);
+
+	if (ret)
+		return ret;
+	list_for_each(cpu, &recording->session)
+		add_timestamps(cpu);
+	return 0;
 }

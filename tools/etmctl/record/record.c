@@ -1,51 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
+/* `record` from start to finish: finds the target, plans, runs, and saves the capture. */
 #include <fcntl.h>
 #include <signal.h>
 
 #include "recording.h"
 
-static void survey_process(struct scope *scope, const struct subject *subject)
+static void survey_process(struct recording *recording)
 {
-	const char *executable = executable_of(subject->pid);
-	struct areas areas = areas_of(subject->pid);
+	const struct target *target = &recording->target;
+	struct mapped_files *files = &recording->files;
+	struct scope *scope = &recording->scope;
+	const char *executable = executable_of(target->pid);
+	struct areas areas = areas_of(target->pid);
 
 	scope->space = (struct space){};
 	list_for_each(area, &areas) {
+		struct mapped_file *file = area_file(files, target->pid, area, monotonic_time());
 		u64 bias;
-		struct program *program = area_program(subject->pid, area, &bias);
+		struct program *program = area_program(files, file, area, &bias);
 
 		if (!program)
 			continue;
 		space_add_program(&scope->space, program, bias);
 		if (executable && same(area->path, executable))
 			scope->program = program;
-		else if (scope->may_load_more && area->path[0] == '/')
+		else if (scope->may_load_more && area_is_file(area))
 			scope->loader = area->path;
 	}
 }
 
 /* A library has no addresses until it is loaded, so the command may have to run that far. */
-static int locate_in_subject(struct recording *recording)
+static int locate_in_target(struct recording *recording)
 {
 	struct request *request = &recording->job->request;
-	struct subject *subject = &recording->subject;
+	struct target *target = &recording->target;
 	struct scope *scope = &recording->scope;
 	int ret;
 
-	scope->may_load_more = subject->is_child;
-	if (subject->pid)
-		survey_process(scope, subject);
-	ret = locate(request, scope);
+	scope->may_load_more = target->is_child;
+	scope->allows_obstacles = window_may_be_wide(request);
+	if (target->pid)
+		survey_process(recording);
+	ret = request_locate(request, scope);
 	if (ret || !scope->awaited.count)
 		return ret;
 
 	capture_warn(&recording->capture,
 		     format("trace begins once %s is loaded", scope->awaited.at[0]));
-	if (child_load(subject, &scope->awaited))
+	if (child_load(target, &scope->awaited))
 		return FAILED;
 	scope->may_load_more = false;
-	survey_process(scope, subject);
-	return locate(request, scope);
+	survey_process(recording);
+	return request_locate(request, scope);
 }
 
 static int apply_images(struct recording *recording)
@@ -69,16 +75,13 @@ static int apply_images(struct recording *recording)
 /* It lasts while the file is open, which is until etmctl exits. */
 static void hold_off_idle(const struct recording *recording)
 {
-	const char *loser = NULL;
+	const char *at_risk = NULL;
 	const __s32 no_latency = 0;
 	int fd;
 
-	/* An event that is bound to a thread leaves the TRBE off while the CPU idles. */
 	list_for_each(cpu, &recording->session)
-		if (cpu->sink->kind == NODE_TRBE ? !recording->subject.pid :
-						   !!why_at_risk(cpu->unit))
-			loser = cpu->sink->kind == NODE_TRBE ? "a TRBE" : "the driver";
-	if (!loser)
+		at_risk = sink_ops_of(cpu)->at_risk(cpu, recording->target.pid) ?: at_risk;
+	if (!at_risk)
 		return;
 
 	fd = open("/dev/cpu_dma_latency", O_WRONLY | O_CLOEXEC);
@@ -86,7 +89,7 @@ static void hold_off_idle(const struct recording *recording)
 		note("warning: a power-down will end the trace, and deep idle cannot be held off: %m");
 	else
 		note("keeping the CPUs out of deep idle, because %s would not survive a power-down",
-		     loser);
+		     at_risk);
 }
 
 /* A process that was already running is moved only if its trigger needs that. */
@@ -95,15 +98,15 @@ static int pin_to_traced_cpus(struct recording *recording)
 	struct numbers cpus = {};
 
 	if (recording->session.count == recording->board.units.count ||
-	    !(recording->subject.is_child || recording->needs_one_cpu))
+	    !(recording->target.is_child || recording->needs_one_cpu))
 		return 0;
 	list_for_each(cpu, &recording->session)
 		list_append(&cpus, cpu->unit->cpu);
-	return subject_pin(&recording->subject, &cpus);
+	return target_pin(&recording->target, &cpus);
 }
 
 /* On the first CPU that can do it. Returns false if there is no clock to be had. */
-static bool take_moment(struct recording *recording, struct moment *moment)
+static bool sample_clock(struct recording *recording, struct clock_sample *sample)
 {
 	bool has_timestamps = false;
 
@@ -111,7 +114,7 @@ static bool take_moment(struct recording *recording, struct moment *moment)
 		if (!(cpu->image.reg[TRCCONFIGR] & CONFIGR_TS))
 			continue;
 		has_timestamps = true;
-		if (!measure_moment(cpu, &recording->change, moment))
+		if (!clock_measure(cpu, &recording->change, sample))
 			return true;
 	}
 	if (has_timestamps)
@@ -120,55 +123,67 @@ static bool take_moment(struct recording *recording, struct moment *moment)
 	return false;
 }
 
-static void finish_clock(struct recording *recording, const struct moment *first)
+static void finish_clock(struct recording *recording, const struct clock_sample *first)
 {
-	struct moment last;
+	struct clock_sample last;
 
-	if (take_moment(recording, &last) && clock_between(first, &last, &recording->capture.clock))
+	if (sample_clock(recording, &last) &&
+	    clock_between(first, &last, &recording->capture.clock))
 		capture_warn(&recording->capture,
 			     format("the capture has no clock: %s", error_text()));
 }
 
-/* With --tid the thread may belong to a process other than the subject. */
-static int follow_subject(struct recording *recording)
+/* With --tid the thread may belong to a process other than the target. */
+static int follow_target(struct recording *recording)
 {
 	const struct setting *tid = request_find(&recording->job->request, OPT_TID);
-	pid_t pid = recording->subject.pid;
+	pid_t pid = recording->target.pid;
 
 	if (tid && pid)
 		pid = process_of((pid_t)tid->number) ?: pid;
-	return sideband_open(&recording->sideband, pid, &recording->capture);
+	recording->sideband = (struct sideband){
+		.capture = &recording->capture,
+		.files = &recording->files,
+		.follows_command = recording->target.is_child && pid == recording->target.pid,
+	};
+	if (session_traces_kernel(&recording->session)) {
+		recording->sideband.kernel_code = alloc(sizeof(struct loadable_code));
+		loadable_scan(recording->sideband.kernel_code);
+	}
+	list_for_each(cpu, &recording->session)
+		recording->sideband.shares_trace |= !sink_ops_of(cpu)->keeps_to_threads;
+	return sideband_open(&recording->sideband, pid);
 }
 
-static int begin_run(struct recording *recording, const char *condition)
+static int begin_run(struct recording *recording)
 {
 	struct record_job *job = recording->job;
 	struct session *session = &recording->session;
 
-	if (apply_images(recording) || follow_subject(recording) ||
-	    (condition && flight_arm(condition, &recording->change)))
+	if (apply_images(recording) || follow_target(recording) ||
+	    (job->stop_on.count && flight_arm(recording)))
 		return FAILED;
 
-	job->sink.keeps_end = job->stop_on;
+	job->sink.keeps_end = job->stop_on.count;
 	job->sink.threads = recording->capture.threads;
 	recording->capture.clock.start = monotonic_time();
 	if (session_start(session, &job->sink, !job->cpus, &recording->change) ||
-	    session_describe(session) || pin_to_traced_cpus(recording))
+	    session_describe(session) || pin_to_traced_cpus(recording) ||
+	    (recording->whole && whole_start(recording)))
 		return FAILED;
 	session_list_sources(session, &recording->capture);
-	if (recording->subject.is_child)
-		child_release(&recording->subject);
+	if (recording->target.is_child)
+		child_release(&recording->target);
 	return 0;
 }
 
 static void finish_history(struct recording *recording)
 {
 	struct sideband *sideband = &recording->sideband;
-	struct strings problems;
 
-	sideband_settle(sideband);
-	problems = unreadable_programs();
-	list_for_each(problem, &problems)
+	sideband_finish(sideband);
+	journal_recall(&recording->folder, &recording->capture);
+	list_for_each(problem, &recording->files.problems)
 		capture_warn(&recording->capture, *problem);
 	if (sideband->lost)
 		capture_warn(
@@ -177,40 +192,43 @@ static void finish_history(struct recording *recording)
 			       sideband->lost));
 }
 
-static int trace_subject(struct recording *recording, const char *condition)
+static int trace_target(struct recording *recording)
 {
-	const struct subject *subject = &recording->subject;
+	const struct target *target = &recording->target;
 	struct session *session = &recording->session;
 	struct capture *capture = &recording->capture;
-	struct moment first;
+	struct clock_sample first;
 	bool has_clock;
 	size_t idle;
-	int ret;
 
 	hold_off_idle(recording);
-	has_clock = take_moment(recording, &first);
+	has_clock = sample_clock(recording, &first);
 	idle = recording->change.count;
-	if (begin_run(recording, condition))
+	if (begin_run(recording))
 		return FAILED;
-	ret = watch(recording);
-	session_stop(session);
-	if (subject->ending)
-		note("%s %s", subject->name, subject->ending);
-	if (ret || session_drain(session, &recording->folder))
-		return folder_fail(&recording->folder);
+	if (watch(recording))
+		capture_warn(capture, format("the trace ends early: %s", error_text()));
+	if (recording->whole)
+		whole_stop(recording);
+	session_finish(session, capture, &recording->folder);
+	if (recording->whole)
+		whole_release(recording->whole);
+	if (target->ending)
+		note("%s %s", target->name, target->ending);
 
-	if (condition)
+	if (recording->job->stop_on.count)
 		flight_read(&capture->freeze);
-	capture->ending = subject->ending;
+	capture->ending = target->ending;
 	finish_history(recording);
-	session_list_sources(session, capture);
+	window_check(recording);
 	/* The probes of --stop-on must leave the kernel's text before it is read. */
 	change_undo(&recording->change, idle);
-	session_add_kernel(session, capture);
 	session_close(session);
-	if (has_clock)
+	/* A sink that could not be read still has its trace, which a trial run would replace. */
+	if (has_clock && !session->unread)
 		finish_clock(recording, &first);
-	return capture_write(&recording->folder, capture);
+	session->loadable_code = recording->sideband.kernel_code;
+	return session_save(session, capture, &recording->folder);
 }
 
 /* The capture is whole and the board is as it was, so a new Ctrl-C may end a long decode. */
@@ -229,48 +247,48 @@ static int report_unless_interrupted(struct recording *recording)
 	return ret;
 }
 
-static int find_subject(const struct record_job *job, struct subject *subject)
+static int find_target(const struct record_job *job, struct target *target)
 {
-	*subject = (struct subject){ .description = "the whole system", .pidfd = -1 };
+	*target = (struct target){ .description = "the whole system", .pidfd = -1 };
 	if (job->argv)
-		return child_launch(job->argv, subject);
-	return job->pid ? subject_attach((pid_t)job->pid, subject) : 0;
+		return child_launch(job->argv, target);
+	return job->pid ? target_attach((pid_t)job->pid, target) : 0;
 }
 
 static int find_and_trace(struct recording *recording)
 {
 	const struct record_job *job = recording->job;
-	const char *condition = NULL;
 	int ret;
 
-	ret = find_subject(job, &recording->subject) ?: locate_in_subject(recording);
-	if (!ret && job->stop_on)
-		ret = flight_condition(recording, &condition);
-	recording->capture.subject = recording->subject.description;
-	recording->capture.freeze.awaited = job->stop_on;
+	ret = find_target(job, &recording->target) ?: locate_in_target(recording);
+	if (!ret && job->stop_on.count)
+		ret = flight_plan(recording);
+	recording->capture.target = recording->target.description;
+	ret = ret ?: window_plan(recording);
 	ret = ret ?: plan_images(recording);
-	return ret ?: trace_subject(recording, condition);
+	if (!ret && job->sink.is_whole)
+		ret = whole_prepare(recording);
+	ret = ret ?: trace_target(recording);
+	if (recording->whole)
+		whole_release(recording->whole);
+	return ret;
 }
 
 int record(struct record_job *job)
 {
-	struct recording recording = { job };
-	struct subject *subject = &recording.subject;
-	struct units units;
+	struct recording recording = { .job = job };
+	struct target *target = &recording.target;
 	int ret;
 
-	ret = board_open_to_change(&recording.board) ?:
-		      choose_units(&recording.board, job->cpus, USABLE_UNITS, &units);
-	if (ret)
-		return ret;
-	board_link(&recording.board);
 	job->sink.may_stream = true;
-	if (session_plan(&recording.board, &units, &job->sink, &recording.session) ||
-	    (job->stop_on && flight_check_driver(&recording.session)))
-		return FAILED;
+	ret = session_plan(&recording.board, job->cpus, &job->sink, &recording.session);
+	if (ret || (job->stop_on.count && flight_check_driver(&recording.session)))
+		return ret ?: FAILED;
 
 	change_begin(&recording.change);
-	ret = capture_reserve(job->dir, &recording.folder) ?: find_and_trace(&recording);
+	recording.files.folder = &recording.folder;
+	ret = session_reserve(&recording.session, job->dir, &recording.folder) ?:
+		      find_and_trace(&recording);
 	change_undo(&recording.change, 0);
 	if (ret)
 		capture_abandon(&recording.folder);
@@ -278,10 +296,10 @@ int record(struct record_job *job)
 		ret = report_unless_interrupted(&recording);
 
 	/* A command that has begun is never killed for a fault of ours. */
-	if (subject->is_released && !subject->ending) {
-		await_command(subject);
-		note("%s %s", subject->name, subject->ending);
+	if (target->is_released && !target->ending) {
+		await_command(target);
+		note("%s %s", target->name, target->ending);
 	}
-	subject_leave(subject);
+	target_leave(target);
 	return ret;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* One run of `etmctl record`. */
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
-#include "session.h"
+#include "session/session.h"
 
 struct record_job {
 	/* A command, or else a process, or else the whole system. */
@@ -13,7 +14,9 @@ struct record_job {
 	const char *cpus;
 	/* In nanoseconds; 0 for no limit. */
 	u64 duration;
-	const char *stop_on;
+	/* In bytes of trace; ~0 for no limit. */
+	u64 max_size;
+	struct strings stop_on;
 	struct sink_choice sink;
 	struct request request;
 	/* The request describes the whole configuration, instead of adding to the one in place. */

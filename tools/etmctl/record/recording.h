@@ -3,52 +3,79 @@
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H
 
-#include "image/locate.h"
+#include "flight.h"
+#include "session/resolve.h"
 #include "record.h"
-#include "sideband.h"
-#include "subject.h"
+#include "process/sideband.h"
+#include "session/sink.h"
+#include "process/target.h"
 
 struct recording {
 	struct record_job *job;
 	struct board board;
 	struct capture_folder folder;
-	struct subject subject;
+	struct target target;
 	struct scope scope;
 	struct session session;
 	struct change change;
+	struct mapped_files files;
 	struct sideband sideband;
 	struct capture capture;
-	/* The subject must keep to the session's one CPU. */
+	struct flight flight;
+	/* NULL without --whole. */
+	struct whole *whole;
+	/* The target must keep to the session's one CPU. */
 	bool needs_one_cpu;
+	/* That --function is left to a trigger that may not follow every call. */
+	bool was_warned;
 };
+
+/* window.c: whether --function could be left to the decoder, as no other filter hides calls. */
+bool window_may_be_wide(const struct request *request);
+/* If it must be, this moves it from the job's request to the capture. */
+int window_plan(struct recording *recording);
+/* Once the history is whole: warns if a trigger was used, and had threads to follow after all. */
+void window_check(struct recording *recording);
 
 /* plan.c: gives each of the session's CPUs its image, and may narrow the session to one. */
 int plan_images(struct recording *recording);
 
 /* clock.c: one moment, as a timestamp and as CLOCK_MONOTONIC. It needs the sink to itself. */
-struct moment {
+struct clock_sample {
 	u64 timestamp;
 	u64 time;
 };
 
-int measure_moment(const struct traced_cpu *cpu, struct change *change, struct moment *moment);
-int clock_between(const struct moment *first, const struct moment *last, struct clock *clock);
+int clock_measure(const struct traced_cpu *cpu, struct change *change, struct clock_sample *sample);
+int clock_between(const struct clock_sample *first, const struct clock_sample *last,
+		  struct clock *clock);
 
-/* flight.c: the driver's freezing of every unit, for --stop-on. */
-int flight_check_driver(const struct session *session);
-/* Turns --stop-on into what flight_arm() takes. */
-int flight_condition(struct recording *recording, const char **condition);
-int flight_arm(const char *condition, struct change *change);
-/* A file that poll() finds exceptional once the units are frozen; or -1. */
-int flight_open(void);
-/* Returns whether they are, and if so fills in @freeze. */
-bool flight_is_frozen(int fd, struct freeze *freeze);
-/* Once the units have stopped, for a freeze that came after the wait was over. */
-void flight_read(struct freeze *freeze);
+/* hotplug.c. Each polls as readable when a CPU may have come or gone; or is -1. */
+int open_uevents(void);
+int open_resumes(void);
+/* Each reads its descriptor, and returns whether that may be so. */
+bool take_uevents(int fd, bool *has_new_module);
+bool take_resume(int fd);
+/* Saves what CPUs left behind by going offline, and watches those that are back. */
+void follow_cpus(struct recording *recording);
+/* Before the session stops. */
+void check_runs_lasted(struct recording *recording);
+
+/* whole.c. Before anything is traced: makes sure that the target can be held. */
+int whole_prepare(struct recording *recording);
+/* Once the session runs. The descriptor polls as readable when it is time for whole_drain(). */
+int whole_start(struct recording *recording);
+int whole_fd(const struct whole *whole);
+/* Each fails if the run must end. */
+int whole_check_size(const struct recording *recording);
+int whole_drain(struct recording *recording);
+/* The first comes before the session stops. The second lets the target go, at any time. */
+void whole_stop(struct recording *recording);
+void whole_release(struct whole *whole);
 
 /* watch.c: keeps up with the run until something ends it. */
 int watch(struct recording *recording);
 /* Passes signals on to a command that is still running, until it ends. */
-void await_command(struct subject *subject);
+void await_command(struct target *target);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeps up with a run, until something ends it. */
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 
 #include "recording.h"
@@ -8,7 +10,7 @@
 #define TICK	  (250 * NS_PER_MS)
 
 /* Places among the descriptors. The rings' come after these. */
-enum { SIGNALS, SUBJECT, FROZEN };
+enum { SIGNALS, TARGET, FROZEN, UEVENTS, RESUMES, DRAIN_DUE, FIRST_RING };
 
 struct watcher {
 	struct recording *recording;
@@ -16,8 +18,6 @@ struct watcher {
 	/* ~0 for none. */
 	u64 deadline;
 	u64 next_tick;
-	/* How much of the history the folder has. */
-	size_t deeds_saved;
 	bool shows_progress;
 	bool streams;
 };
@@ -30,39 +30,37 @@ static int open_signals(void)
 }
 
 /* Returns true if the signal is for etmctl to act on. A command gets it instead. */
-static bool take_signal(int fd, struct subject *subject)
+static bool take_signal(int fd, struct target *target)
 {
 	struct signalfd_siginfo info;
 
 	if (read(fd, &info, sizeof(info)) < 0 || info.ssi_signo == SIGPIPE)
 		return false;
 	/* A terminal signals the command itself. */
-	if (subject->is_child)
-		child_signal(subject, (int)info.ssi_signo, info.ssi_code == SI_KERNEL);
-	return !subject->is_child;
+	if (target->is_child)
+		child_signal(target, (int)info.ssi_signo, info.ssi_code == SI_KERNEL);
+	return !target->is_child;
 }
 
-void await_command(struct subject *subject)
+void await_command(struct target *target)
 {
 	int signals __close_fd = open_signals();
 	struct pollfd fds[] = {
-		[SIGNALS] = { signals, POLLIN }, [SUBJECT] = { subject->pidfd, POLLIN }
+		[SIGNALS] = { signals, POLLIN }, [TARGET] = { target->pidfd, POLLIN }
 	};
 
-	if (!subject->was_signalled && poll(&fds[SUBJECT], 1, 0) == 0)
-		note("tracing is over; waiting for %s to end", subject->name);
-	while (!fds[SUBJECT].revents)
+	if (!target->was_signalled && poll(&fds[TARGET], 1, 0) == 0)
+		note("tracing is over; waiting for %s to end", target->name);
+	while (!fds[TARGET].revents)
 		if (poll(fds, ARRAY_SIZE(fds), -1) > 0 && fds[SIGNALS].revents)
-			take_signal(signals, subject);
-	child_reap(subject);
+			take_signal(signals, target);
+	child_reap(target);
 }
 
 static void show_progress(const struct recording *recording, u64 now)
 {
-	u64 streamed = 0;
+	u64 streamed = session_streamed(&recording->session);
 
-	list_for_each(cpu, &recording->session)
-		streamed += cpu->trbe ? cpu->trbe->saved : 0;
 	fprintf(stderr, "\retmctl: recording for %.1f s",
 		(double)(now - recording->capture.clock.start) / NS_PER_SECOND);
 	if (streamed)
@@ -71,40 +69,71 @@ static void show_progress(const struct recording *recording, u64 now)
 		fprintf(stderr, ", %llu marks", recording->sideband.marks);
 }
 
-/* Streamed trace outlasts a kill, and is of use only with its description. */
-static int checkpoint(struct watcher *watcher)
+static void checkpoint(struct recording *recording)
 {
-	struct recording *recording = watcher->recording;
-
 	sideband_settle(&recording->sideband);
-	if (watcher->deeds_saved == recording->capture.history.deeds.count)
-		return 0;
-	watcher->deeds_saved = recording->capture.history.deeds.count;
-	return capture_checkpoint(&recording->folder, &recording->capture);
+	if (!journal_update(&recording->folder, &recording->capture))
+		sideband_forget(&recording->sideband);
 }
 
-static int keep_up(struct watcher *watcher, u64 now)
+static void keep_up(struct watcher *watcher, u64 now)
 {
 	struct recording *recording = watcher->recording;
 
-	if (watcher->streams && now >= watcher->next_tick && checkpoint(watcher))
-		return FAILED;
+	if (watcher->streams && now >= watcher->next_tick)
+		checkpoint(recording);
 	list_for_each(cpu, &recording->session)
-		if (watcher->streams && cpu->trbe && trbe_save(cpu, &recording->folder))
-			return FAILED;
+		if (sink_ops_of(cpu)->keep_up)
+			sink_ops_of(cpu)->keep_up(cpu, &recording->folder);
 
 	if (now >= watcher->next_tick) {
 		if (watcher->shows_progress)
 			show_progress(recording, now);
 		watcher->next_tick = now + TICK;
 	}
-	return 0;
+}
+
+static void add_ring(struct watcher *watcher, const struct ring *ring)
+{
+	if (ring->page)
+		list_append(&watcher->fds, (struct pollfd){ .fd = ring->fd, .events = POLLIN });
+}
+
+static void list_rings(struct watcher *watcher)
+{
+	const struct recording *recording = watcher->recording;
+
+	watcher->fds.count = FIRST_RING;
+	list_for_each(cpu, &recording->sideband.cpus) {
+		add_ring(watcher, &cpu->all);
+		add_ring(watcher, &cpu->command);
+	}
+	list_for_each(cpu, &recording->session)
+		if (cpu->ring)
+			add_ring(watcher, cpu->ring);
+}
+
+static void follow_hotplug(struct watcher *watcher)
+{
+	const struct pollfd *fds = watcher->fds.at;
+	struct loadable_code *kernel_code = watcher->recording->sideband.kernel_code;
+	bool has_new_module = false;
+	bool has_uevent = fds[UEVENTS].revents && take_uevents(fds[UEVENTS].fd, &has_new_module);
+	bool has_resumed = fds[RESUMES].revents && take_resume(fds[RESUMES].fd);
+
+	if (has_new_module && kernel_code)
+		loadable_scan(kernel_code);
+	if (!has_uevent && !has_resumed)
+		return;
+	follow_cpus(watcher->recording);
+	list_rings(watcher);
 }
 
 /* With nothing to show or save, etmctl sleeps, and so stays out of the trace. */
 static int timeout_ms(const struct watcher *watcher, u64 now)
 {
-	u64 wake = watcher->deadline;
+	u64 wake = min_t(u64, watcher->deadline,
+			 generated_next_due(&watcher->recording->sideband.generated));
 
 	if (watcher->shows_progress || watcher->streams)
 		wake = min_t(u64, wake, watcher->next_tick);
@@ -116,31 +145,35 @@ static int timeout_ms(const struct watcher *watcher, u64 now)
 static bool is_over(struct watcher *watcher, u64 now)
 {
 	struct recording *recording = watcher->recording;
-	struct subject *subject = &recording->subject;
+	struct target *target = &recording->target;
 	const struct pollfd *fds = watcher->fds.at;
 
-	if (fds[SUBJECT].revents && subject->is_child)
-		child_reap(subject);
-	else if (fds[SUBJECT].revents)
-		subject->ending = "ended";
+	if (fds[TARGET].revents && target->is_child)
+		child_reap(target);
+	else if (fds[TARGET].revents)
+		target->ending = "ended";
 	if (fds[FROZEN].fd >= 0 && flight_is_frozen(fds[FROZEN].fd, &recording->capture.freeze))
 		return true;
-	if (subject->ending || (fds[SIGNALS].revents && take_signal(fds[SIGNALS].fd, subject)))
+	if (target->ending || (fds[SIGNALS].revents && take_signal(fds[SIGNALS].fd, target)))
 		return true;
 
-	if (now >= watcher->deadline && subject->is_child)
-		child_signal(subject, SIGTERM, false);
+	if (now >= watcher->deadline && target->is_child)
+		child_signal(target, SIGTERM, false);
 	return now >= watcher->deadline;
 }
 
 static int watch_until_over(struct watcher *watcher)
 {
+	struct recording *recording = watcher->recording;
 	u64 now = monotonic_time();
 
-	while (!is_over(watcher, now)) {
-		bool has_more = sideband_read(&watcher->recording->sideband);
+	do {
+		bool has_more = sideband_read(&recording->sideband);
 
-		if (keep_up(watcher, now))
+		keep_up(watcher, now);
+		if (recording->folder.failure)
+			break;
+		if (whole_check_size(recording))
 			return FAILED;
 		if (poll(watcher->fds.at, watcher->fds.count,
 			 has_more ? 0 : timeout_ms(watcher, monotonic_time())) < 0 &&
@@ -148,11 +181,14 @@ static int watch_until_over(struct watcher *watcher)
 			return fail("cannot wait for the run to end: %m");
 
 		/* An event whose thread has ended would never let poll() sleep again. */
-		for (size_t i = FROZEN + 1; i < watcher->fds.count; i++)
+		for (size_t i = FIRST_RING; i < watcher->fds.count; i++)
 			if (watcher->fds.at[i].revents & POLLHUP)
 				watcher->fds.at[i].fd = -1;
+		follow_hotplug(watcher);
+		if (watcher->fds.at[DRAIN_DUE].revents && whole_drain(recording))
+			return FAILED;
 		now = monotonic_time();
-	}
+	} while (!is_over(watcher, now));
 	return 0;
 }
 
@@ -160,30 +196,39 @@ int watch(struct recording *recording)
 {
 	const struct record_job *job = recording->job;
 	int signals __close_fd = open_signals();
-	int frozen __close_fd = job->stop_on ? flight_open() : -1;
+	int frozen __close_fd = job->stop_on.count ? flight_open() : -1;
+	int uevents __close_fd = open_uevents();
+	int resumes __close_fd = open_resumes();
 	struct watcher watcher = {
-		recording,
+		.recording = recording,
 		.deadline = job->duration ? monotonic_time() + job->duration : ~0ULL,
-		.deeds_saved = SIZE_MAX,
 		.shows_progress = !job->argv && isatty(STDERR_FILENO),
 	};
-	int ret;
+	int ret, niceness = getpriority(PRIO_PROCESS, 0);
 
-	list_append(&watcher.fds, (struct pollfd){ signals, POLLIN });
-	list_append(&watcher.fds, (struct pollfd){ recording->subject.pidfd, POLLIN });
-	list_append(&watcher.fds, (struct pollfd){ frozen, POLLPRI });
-	list_for_each(ring, &recording->sideband.rings)
-		list_append(&watcher.fds, (struct pollfd){ ring->fd, POLLIN });
-	list_for_each(cpu, &recording->session) {
-		if (cpu->trbe && !cpu->trbe->keeps_end) {
-			list_append(&watcher.fds, (struct pollfd){ cpu->trbe->ring.fd, POLLIN });
-			watcher.streams = true;
-		}
-	}
+	list_append(&watcher.fds, (struct pollfd){ .fd = signals, .events = POLLIN });
+	list_append(&watcher.fds,
+		    (struct pollfd){ .fd = recording->target.pidfd, .events = POLLIN });
+	list_append(&watcher.fds, (struct pollfd){ .fd = frozen, .events = POLLPRI });
+	list_append(&watcher.fds, (struct pollfd){ .fd = uevents, .events = POLLIN });
+	list_append(&watcher.fds, (struct pollfd){ .fd = resumes, .events = POLLIN });
+	list_append(&watcher.fds,
+		    (struct pollfd){ .fd = recording->whole ? whole_fd(recording->whole) : -1,
+				     .events = POLLIN });
+	follow_cpus(recording);
+	list_rings(&watcher);
+	list_for_each(cpu, &recording->session)
+		watcher.streams |= cpu->streams;
 
 	if (!job->argv)
-		note("recording %s; Ctrl-C ends it", recording->subject.description);
+		note("recording %s; Ctrl-C ends it", recording->target.description);
+	/* Whatever waits for etmctl may be lost: a TRBE's trace, or a program that is replaced. */
+	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
 	ret = watch_until_over(&watcher);
+	setpriority(PRIO_PROCESS, 0, niceness);
+	follow_cpus(recording);
+	if (!ret)
+		check_runs_lasted(recording);
 	if (watcher.shows_progress)
 		fputc('\n', stderr);
 	return ret;

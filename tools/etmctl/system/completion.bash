@@ -13,12 +13,16 @@ _etmctl() {
 	elif [ "$previous" = --sink ]; then
 		words=$("$1" list 2>/dev/null | awk '/path:/ && !/off chip/ { print $NF }')
 	elif [ "$previous" = --format ]; then
-		words="summary calls instructions packets perfetto ctf dinero folded autofdo bolt lcov events
-			ranges"
+		words="summary calls instructions packets perfetto pftrace ctf dinero folded autofdo bolt lcov
+			events ranges"
 	elif [ "$previous" = --decoder ]; then
 		words="native opencsd"
+	elif [ "$previous" = --weight ]; then
+		words="instructions time cycles"
 	elif [ "$previous" = --stop-on ]; then
-		words="data-abort"
+		words="crash data-abort"
+	elif [ "$previous" = --core ] && [ "${COMP_WORDS[1]}" = decode ]; then
+		words=$("$1" decode --core '?' /dev/null 2>&1 | grep -oE '(cortex|neoverse)-\w+')
 	elif [ "$previous" = --core ]; then
 		words="cortex-a53 cortex-a55 cortex-a57"
 	elif [[ $current == -* ]]; then

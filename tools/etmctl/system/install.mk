@@ -3,21 +3,22 @@
 # Included by the top Makefile. See Documentation/install.rst.
 
 PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
 # For the files that systemd and modprobe would not find under PREFIX.
 SYSLIBDIR ?= /lib
 
 SYSTEM := tools/etmctl/system
 MODULE := $(O)/coresight-etmx.ko
 MODULE_RELEASE = $(firstword $(shell PATH="$$PATH:/sbin" modinfo -F vermagic $(MODULE)))
-DKMS_VERSION = $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' driver/dkms.conf)
-DKMS_SOURCE = /usr/src/coresight-etmx-$(DKMS_VERSION)
+VERSION = $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' driver/dkms.conf)
+DKMS_SOURCE = /usr/src/coresight-etmx-$(VERSION)
 
 # Escaped, not quoted, so that the shell still expands a leading ~.
 staged = $(subst $() ,\ ,$(DESTDIR)$(1))
 
-# $(call LIST,put) installs the files of a list, and $(call LIST,remove) removes them.
-put = install -D -m $(1) $(2) $(call staged,$(3))
-remove = rm -f $(call staged,$(3))
+# $(call LIST,install_file) installs the files of a list, and $(call LIST,remove_file) removes them.
+install_file = install -D -m $(1) $(2) $(call staged,$(3))
+remove_file = rm -f $(call staged,$(3))
 
 define etmctl_files
 $(call $(1),755,$(O)/etmctl,$(PREFIX)/bin/etmctl)
@@ -29,6 +30,15 @@ $(call $(1),644,$(SYSTEM)/etmctl-restore.service,$(PREFIX)/lib/systemd/system/et
 $(call $(1),755,$(SYSTEM)/sleep-hook,$(SYSLIBDIR)/systemd/system-sleep/etmctl)
 endef
 
+define library_files
+$(call $(1),644,$(O)/$(SONAME),$(LIBDIR)/$(SONAME))
+$(call $(1),644,$(LIBRARY)/include/etmtrace.h,$(PREFIX)/include/etmtrace.h)
+$(call $(1),644,$(LIBRARY)/etmtrace.pc.in,$(LIBDIR)/pkgconfig/etmtrace.pc)
+endef
+
+# Only root's own system has a cache of libraries to bring up to date.
+ldconfig = $(if $(DESTDIR),,[ ! -w /etc/ld.so.cache ] || PATH="$$PATH:/sbin" ldconfig)
+
 modprobe_rule = $(call $(1),644,$(SYSTEM)/coresight-etmx.conf,$(SYSLIBDIR)/modprobe.d/coresight-etmx.conf)
 
 # A staging folder has no kernel in it, and so no index to bring up to date.
@@ -36,36 +46,46 @@ depmod = [ ! -e $(call staged,$(SYSLIBDIR))/modules/$(1)/modules.order ] || \
 	PATH="$$PATH:/sbin" depmod -b $(call staged,$(SYSLIBDIR))/.. $(1)
 
 define remove_dkms
-$(if $(DESTDIR),,[ ! -e /var/lib/dkms/coresight-etmx/$(DKMS_VERSION) ] || \
-	dkms remove coresight-etmx/$(DKMS_VERSION) --all)
+$(if $(DESTDIR),,[ ! -e /var/lib/dkms/coresight-etmx/$(VERSION) ] || \
+	dkms remove coresight-etmx/$(VERSION) --all)
 rm -rf $(call staged,$(DKMS_SOURCE))
 endef
 
-.PHONY: install install-etmctl install-module install-dkms uninstall
+.PHONY: install install-etmctl install-library install-module install-dkms uninstall
 
-install: install-etmctl $(if $(wildcard $(MODULE)),install-module)
+install: install-etmctl install-library $(if $(wildcard $(MODULE)),install-module)
 
 install-etmctl: $(O)/etmctl
-	$(call etmctl_files,put)
+	$(call etmctl_files,install_file)
+
+install-library: $(O)/$(SONAME)
+	$(call library_files,install_file)
+	sed -i 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
+		$(call staged,$(LIBDIR)/pkgconfig/etmtrace.pc)
+	ln -sf $(SONAME) $(call staged,$(LIBDIR)/libetmtrace.so)
+	$(ldconfig)
 
 # The rule comes last: without our module it would leave a board with no driver.
 install-module:
 	$(if $(MODULE_RELEASE),,$(error cannot read $(MODULE); run 'make module' first))
-	$(call put,644,$(MODULE),$(SYSLIBDIR)/modules/$(MODULE_RELEASE)/updates/$(notdir $(MODULE)))
+	$(call install_file,644,$(MODULE),$(SYSLIBDIR)/modules/$(MODULE_RELEASE)/updates/$(notdir $(MODULE)))
 	$(call depmod,$(MODULE_RELEASE))
-	$(call modprobe_rule,put)
+	$(call modprobe_rule,install_file)
 
 install-dkms:
 	$(remove_dkms)
 	install -d $(call staged,$(DKMS_SOURCE))
 	cp -r driver/* $(call staged,$(DKMS_SOURCE))
 	chmod -R u=rwX,go=rX $(call staged,$(DKMS_SOURCE))
-	$(if $(DESTDIR),,dkms install coresight-etmx/$(DKMS_VERSION))
-	$(call modprobe_rule,put)
+	$(if $(DESTDIR),,dkms install coresight-etmx/$(VERSION))
+	$(call modprobe_rule,install_file)
 
 uninstall:
-	$(call etmctl_files,remove)
-	$(call modprobe_rule,remove)
+	$(call etmctl_files,remove_file)
+	$(call library_files,remove_file)
+	rm -f $(call staged,$(LIBDIR)/libetmtrace.so)
+	$(ldconfig)
+	$(call modprobe_rule,remove_file)
 	$(remove_dkms)
 	for module in $(call staged,$(SYSLIBDIR))/modules/*/updates/$(notdir $(MODULE)); do \
 		[ -e "$$module" ] || continue; \

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The Embedded Trace Buffer: a small ring of RAM on the chip. */
+#include "sysfs-sink.h"
+
+/* The register counts 32-bit words. */
+static u64 fixed_size(const struct node *sink)
+{
+	return sizeof(u32) * attr_number_or(sink->dir, "mgmt/rdp", 0);
+}
+
+static int open_gauge(struct traced_cpu *cpu, u64 *size)
+{
+	*size = fixed_size(cpu->sink);
+	return sysfs_sink_open_gauge(cpu, sizeof(u32));
+}
+
+static const struct sink_ops ops = {
+	SYSFS_SINK_OPS,
+	.start = sysfs_sink_start,
+	.fixed_size = fixed_size,
+	.open_gauge = open_gauge,
+};
+
+const struct sink_type etb_sink = { .name = "etb", .preference = 1, .ops = &ops };

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Adds up ranges by function, so that the sums agree with those of the call stacks. */
+#include "calls.h"
+#include "counts.h"
+
+struct thread_counts {
+	struct last_branches branches;
+	/* At each level, the function that the last stub was counted for. */
+	struct function *stub_users[NR_LEVELS];
+	/* Whose they are, while counts->thread points here. */
+	const struct trace_source *source;
+	u32 id;
+	struct source_counts *totals;
+};
+
+static ATTRIBUTE(noinline) void turn_to(struct counts *counts, const struct context *context)
+{
+	u32 id = context->has_thread ? context->thread : 0;
+	bool is_in_order = id && counts->analysis->job->in_time_order;
+	struct table_entry *entry = table_get(&counts->threads,
+					      is_in_order ? (void *)counts : context->source, id);
+
+	entry->item = entry->item ?: alloc(sizeof(struct thread_counts));
+	counts->thread = entry->item;
+	counts->thread->source = context->source;
+	counts->thread->id = context->thread;
+	counts->thread->totals = counts_of(counts, context->source);
+}
+
+/* A hidden stub's instructions are those of whatever branched to it, if that is known. */
+static ATTRIBUTE(noinline) struct function *user_of(struct counts *counts, struct function *stub,
+						    const struct event *event,
+						    const struct branch *before)
+{
+	struct function **latest = &counts->thread->stub_users[event->context.level % NR_LEVELS];
+	struct function *user = stub;
+
+	if (before->ending == CALLS || before->ending == JUMPS)
+		user = site_at(&counts->analysis->functions, event->context.space,
+			       before->end - INSTRUCTION_SIZE)
+			       .self;
+	else if (before->end == event->start && *latest)
+		user = *latest;
+	if (user->is_missing)
+		user = stub;
+	if (event->type == EVENT_RANGE)
+		*latest = user;
+	return user;
+}
+
+static inline void add_runs(struct counts *counts, const struct event *event,
+			    const struct branch *before, u64 instructions, u64 runs)
+{
+	struct functions *functions = &counts->analysis->functions;
+	struct site site = site_at(functions, event->context.space, event->start);
+	struct source_counts *totals = counts->thread->totals;
+	u64 calls = is_call(&site, before) * runs;
+
+	if (site.function->is_stub && !functions->view.shows_stubs) {
+		site.self = user_of(counts, site.function, event, before);
+		calls = 0;
+	}
+	site.self->counts.instructions += instructions * runs;
+	site.function->counts.calls += calls;
+	totals->calls += calls;
+	totals->latest = site.self;
+}
+
+int counts_take(struct consumer *self, const struct event *event)
+{
+	struct counts *counts = (struct counts *)self;
+	const struct context *context = &event->context;
+	struct source_counts *totals;
+	struct branch *branch;
+
+	if (counts->thread->source != context->source || counts->thread->id != context->thread)
+		turn_to(counts, context);
+	branch = last_branch_at(&counts->thread->branches, context);
+	totals = counts->thread->totals;
+
+	if (event->type == EVENT_RANGE) {
+		add_runs(counts, event, branch, event->value, 1);
+		*branch = (struct branch){ .end = event->end, .ending = event->ending };
+	} else if (event->type == EVENT_TALLY) {
+		add_runs(counts, event,
+			 &(struct branch){ .end = event->from, .ending = event->ending },
+			 (event->end - event->start) / INSTRUCTION_SIZE, event->value);
+	} else if (event->type == EVENT_BRANCH) {
+		*branch = (struct branch){ .end = event->from, .ending = event->ending };
+	} else if (event->type == EVENT_EXCEPTION) {
+		branch_interrupt(branch, &counts->analysis->functions, event);
+	} else if (event->type == EVENT_CYCLES && totals->latest) {
+		totals->latest->counts.cycles += event->value;
+	} else if (breaks_flow(event)) {
+		totals->latest = NULL;
+	}
+	return 0;
+}
+
+void counts_init(struct counts *counts, struct analysis *analysis)
+{
+	*counts = (struct counts){
+		.consumer.take = counts_take,
+		.analysis = analysis,
+		.sources = alloc(analysis->job->capture->sources.count * sizeof(*counts->sources)),
+		.thread = alloc(sizeof(*counts->thread)),
+	};
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Cuts ranges where they pass into or out of inlined code. */
+#include "analysis.h"
+
+struct splitter {
+	struct consumer consumer;
+	struct consumer *next;
+	struct functions *functions;
+};
+
+static int take(struct consumer *self, const struct event *event)
+{
+	struct splitter *splitter = (struct splitter *)self;
+	const struct extent *extent = &splitter->functions->latest;
+	struct event part = *event;
+
+	while (part.type == EVENT_RANGE && part.context.is_a64) {
+		u64 room;
+
+		site_at(splitter->functions, part.context.space, part.start);
+		room = extent->size - (part.start - extent->start);
+		if (room >= event->end - part.start || room % INSTRUCTION_SIZE)
+			break;
+		part.end = part.start + room;
+		part.value = room / INSTRUCTION_SIZE;
+		part.ending = FALLS_THROUGH;
+		if (splitter->next->take(splitter->next, &part))
+			return FAILED;
+
+		part.start = part.end;
+		part.end = event->end;
+		part.value = (part.end - part.start) / INSTRUCTION_SIZE;
+		part.ending = event->ending;
+	}
+	return splitter->next->take(splitter->next, &part);
+}
+
+struct consumer *split_at_inlines(struct analysis *analysis, struct consumer *next)
+{
+	struct splitter *splitter;
+
+	if (!analysis->functions.view.shows_inlines)
+		return next;
+	splitter = alloc(sizeof(*splitter));
+	*splitter = (struct splitter){
+		.consumer.take = take,
+		.next = next,
+		.functions = &analysis->functions,
+	};
+	return &splitter->consumer;
+}

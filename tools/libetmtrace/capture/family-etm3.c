@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ETMv3 and PTM, the units of Armv7 cores. */
+#include "capture.h"
+
+#define ETMCR_CYCLE_ACCURATE BIT(12)
+#define ETMCR_TIMESTAMPS     BIT(28)
+
+static bool has_times(const struct trace_source *source)
+{
+	return source_register(source, "ETMCR", 0) & ETMCR_TIMESTAMPS;
+}
+
+static bool has_cycles(const struct trace_source *source)
+{
+	return source_register(source, "ETMCR", 0) & ETMCR_CYCLE_ACCURATE;
+}
+
+static enum thread_ids thread_ids(const struct trace_source *source)
+{
+	return THREAD_IN_CONTEXT_ID;
+}
+
+static const char *name_exception(const struct trace_source *source, u64 number)
+{
+	return NULL;
+}
+
+const struct trace_family etm3_family = {
+	.types = { { .name = "ETM", .version = "3" } },
+	.required_registers = { "ETMCR", "ETMTRACEIDR", "ETMIDR", "ETMCCER" },
+	.trace_id_register = "ETMTRACEIDR",
+	.has_times = has_times,
+	.has_cycles = has_cycles,
+	.thread_ids = thread_ids,
+	.exception_name = name_exception,
+};
+
+const struct trace_family ptm_family = {
+	.types = { { .name = "PTM", .version = "" }, { .name = "PFT", .version = "" } },
+	.required_registers = { "ETMCR", "ETMTRACEIDR", "ETMIDR", "ETMCCER" },
+	.trace_id_register = "ETMTRACEIDR",
+	.has_times = has_times,
+	.has_cycles = has_cycles,
+	.thread_ids = thread_ids,
+	.exception_name = name_exception,
+};

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A hash table whose key is an owner, such as a program, and a number, such as an address. */
+#ifndef UTIL_TABLE_H
+#define UTIL_TABLE_H
+
+#include "util.h"
+
+struct table_entry {
+	/* Never NULL. */
+	const void *owner;
+	u64 key;
+	union {
+		u64 count;
+		void *item;
+	};
+};
+
+struct table {
+	struct table_entry *slots;
+	size_t capacity;
+	size_t count;
+};
+
+/* Adds it, with a value of zero, if it is new. Earlier pointers into the table go stale. */
+struct table_entry *table_get(struct table *table, const void *owner, u64 key);
+/* Keeps the memory for what comes next. */
+void table_empty(struct table *table);
+
+struct table_entries {
+	struct table_entry *at;
+	size_t count;
+};
+
+/* Those of @owner, in order of key. */
+struct table_entries table_list(const struct table *table, const void *owner);
+
+#endif
