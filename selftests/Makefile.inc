@@ -15,12 +15,12 @@ GUEST_TESTS := $(call programs_in,guest) $(call programs_in,bench)
 HOST_TESTS := $(filter %_test,$(call programs_in,host))
 PLUGINS := $(patsubst %.c,$(O)/%.so,$(wildcard selftests/workloads/plugin-*.c))
 WORKLOADS := $(filter-out $(PLUGINS:.so=),$(call programs_in,workloads)) \
-	$(O)/selftests/workloads/workload-pie $(PLUGINS)
-TEST_OBJECTS := $(call objects_in,selftests/lib/*.c)
+	$(O)/selftests/workloads/workload-pie $(O)/selftests/workloads/workload-threads $(PLUGINS)
+TEST_OBJECTS := $(call objects_in,selftests/lib/*.c tools/vboard/guest/ask.c)
 MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)
-CONFIG_OBJECTS := $(call objects_in,tools/etmctl/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
+CONFIG_OBJECTS := $(call objects_in,tools/libetmtrace/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
 
-.PHONY: host-tests install-selftests guest-root type-check tidy
+.PHONY: workloads host-tests install-selftests guest-root type-check tidy
 
 $(O)/obj/selftests/%.o: selftests/%.c Makefile
 	@echo "  CC      $<"
@@ -34,10 +34,12 @@ $(GUEST_TESTS) $(HOST_TESTS): $(O)/%: $(O)/obj/%.o $(TEST_OBJECTS) $(CONFIG_OBJE
 $(HOST_TESTS): $(MODEL_OBJECTS)
 
 # Tests count these programs' calls, so their flags are not the user's to change.
-WORKLOAD_FLAGS := $(BASE_FLAGS) -O1 -g -fno-inline -fno-optimize-sibling-calls -fno-ipa-icf
+WORKLOAD_FLAGS := $(BASE_FLAGS) -O1 -g -fno-inline -fno-optimize-sibling-calls -fno-ipa-icf \
+	-Wno-missing-prototypes
 $(O)/selftests/workloads/bare: WORKLOAD_FLAGS += -static -nostdlib -Wl,-e,main
 $(O)/selftests/workloads/workload: WORKLOAD_FLAGS += -static
-$(O)/selftests/workloads/workload $(O)/selftests/workloads/workload-pie: \
+$(O)/selftests/workloads/workload-threads: WORKLOAD_FLAGS += -static -DWITH_THREADS
+$(addprefix $(O)/selftests/workloads/,workload workload-pie workload-threads): \
 	$(addprefix selftests/workloads/,workload.c workload.h returns.S)
 $(filter $(WORKLOADS),$(call programs_in,workloads)): $(O)/%: %.c
 $(PLUGINS): WORKLOAD_FLAGS += -shared -fPIC
@@ -47,9 +49,16 @@ $(WORKLOADS): selftests/Makefile.inc $(wildcard tools/etmctl/include/*.h)
 	@$(CC) $(WORKLOAD_FLAGS) -Itools/etmctl/include -o $@ $(filter %.c %.S,$^)
 
 # Position-independent, or it would run at the workload's addresses and set off its triggers.
-$(O)/vboard-control: tools/vboard/guest/vboard-control.c selftests/Makefile.inc
-	@$(CC) $(BASE_FLAGS) $(CFLAGS) -static-pie -o $@ $<
+$(O)/vboard-control: $(wildcard tools/vboard/guest/*.[ch]) selftests/Makefile.inc
+	@$(CC) $(BASE_FLAGS) $(CFLAGS) -static-pie -o $@ $(filter %.c,$^)
 
+# The suites start etmctl thousands of times, and emulated, linking is most of each run. This
+# copy is moved for the same reason as vboard-control.
+$(O)/etmctl-static: $(ETMCTL_OBJECTS) $(O)/libetmtrace.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) -s -static -Wl,-Ttext-segment=0x20000000 -o $@ $^ $(ETMCTL_LIBS) \
+		-lopencsd -L$(SYSROOT)/usr/lib/gcc/aarch64-linux-gnu/12 -lstdc++ -lz -llzma -lbz2 -lm
+
+workloads: $(WORKLOADS)
 host-tests: $(O)/etmctl $(HOST_TESTS)
 
 install-selftests: $(GUEST_TESTS) $(WORKLOADS)
@@ -59,17 +68,18 @@ install-selftests: $(GUEST_TESTS) $(WORKLOADS)
 
 # What the virtual board has, besides Debian's packages.
 guest-root: PREFIX := /usr
-guest-root: install install-selftests module $(O)/vboard-control
+guest-root: install-etmctl install-selftests module $(O)/vboard-control $(O)/etmctl-static
 	$(CROSS_COMPILE)strip --strip-debug $(MODULE_DIR)/coresight-etmx.ko \
 		$(addprefix $(LIBEXEC)/,$(notdir $(GUEST_TESTS)))
+	install -D $(O)/etmctl-static $(LIBEXEC)/static/etmctl
 	install tools/vboard/guest/init $(DESTDIR)/init
 	install $(O)/vboard-control $(DESTDIR)/usr/bin/vboard-stat
 	for name in regs set violations; do ln -sf vboard-stat $(DESTDIR)/usr/bin/vboard-$$name; done
 
 # For selftests/lint. A stamp for each file lets make run them side by side.
-CHECKED := $(ETMCTL_SOURCES) $(wildcard tools/vboard/model/*.c tools/vboard/guest/*.c)
+CHECKED := $(ETMCTL_SOURCES) $(LIBRARY_SOURCES) $(wildcard tools/vboard/model/*.c tools/vboard/guest/*.c)
 
-type-check: $(O)/etmctl $(MODEL_OBJECTS) $(CHECKED:%.c=$(O)/obj/%.sparse)
+type-check: $(O)/etmctl $(O)/$(SONAME) $(MODEL_OBJECTS) $(CHECKED:%.c=$(O)/obj/%.sparse)
 tidy: $(patsubst %.c,$(O)/obj/%.tidy,$(CHECKED) \
 	$(filter-out selftests/kernels/%,$(wildcard selftests/*/*.c)))
 
@@ -78,10 +88,10 @@ $(O)/obj/%.sparse: $(O)/obj/%.o
 		-gcc-base-dir $(shell $(CC) -print-file-name=) $(ETMCTL_FLAGS) $*.c
 	@touch $@
 
-$(O)/obj/%.tidy: %.c .clang-tidy $(wildcard */*/*.h */*/*/*.h) | $(O)/built-in-presets.h
+$(O)/obj/%.tidy: %.c .clang-tidy $(wildcard */*/*.h */*/*/*.h */*/*/*/*.h) | $(O)/built-in-presets.h
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -w $(TEST_FLAGS) \
-		$(if $(findstring workloads,$<),--target=aarch64-linux-gnu) 2>/dev/null
+		$(if $(findstring workloads,$<)$(findstring selftests/programs,$<),--target=aarch64-linux-gnu) 2>/dev/null
 	@touch $@
 
 -include $(wildcard $(O)/obj/selftests/*/*.d) $(MODEL_OBJECTS:.o=.d)

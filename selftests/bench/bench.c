@@ -29,7 +29,7 @@ static u64 enable_cost(const char *driver)
 
 	fresh(driver);
 	before = model_count(CPU, "accesses");
-	put_all(CPU, "enable_source=1");
+	set_files(CPU, "enable_source=1");
 	return model_count(CPU, "accesses") - before;
 }
 
@@ -40,7 +40,7 @@ static double power_down_cost(const char *driver, const char *script)
 	const char *after;
 
 	fresh(driver);
-	put_all(CPU, "%s", script);
+	set_files(CPU, "%s", script);
 	after = sh("taskset %x vboard-stat %d", 1 << CPU, CPU);
 	allow_deep_idle(true);
 	accesses = number_after(after, "accesses=");

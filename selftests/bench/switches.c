@@ -16,8 +16,8 @@ static struct tally tally_naps(const char *event, int naps)
 	sh("taskset %x perf record -q -N -B --per-thread --switch-events -e %s -- ./workload naps %d",
 	   1 << CPU, event, naps);
 	return (struct tally){
-		(double)(model_count(CPU, "accesses") - before),
-		(double)number_after(
+		.accesses = (double)(model_count(CPU, "accesses") - before),
+		.switches = (double)number_after(
 			sh("echo n=$(perf script --no-itrace --show-switch-events -F tid | grep -c 'SWITCH OUT')"),
 			"n="),
 	};

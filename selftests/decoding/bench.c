@@ -9,6 +9,7 @@
 /* A command is repeated until it has had this long, and its best time counts. */
 #define ENOUGH_SECONDS 4
 #define MAX_RUNS       25
+#define COUNTS	       "etmctl decode --no-times "
 
 struct cost {
 	double seconds;
@@ -36,8 +37,10 @@ static struct cost run_once(const char *command)
 	}
 	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
 		fail_case("'%s' failed: %s", command, sh("tail -n 3 errors"));
-	return (struct cost){ (double)(monotonic_time() - began) / NS_PER_SECOND,
-			      (double)usage.ru_maxrss * 1024 / 1e6 };
+	return (struct cost){
+		.seconds = (double)(monotonic_time() - began) / NS_PER_SECOND,
+		.megabytes = (double)usage.ru_maxrss * 1024 / 1e6,
+	};
 }
 
 static struct cost cost_of(const char *command, const char *dir)
@@ -62,15 +65,16 @@ static void print_row(const char *what, const char *against, double ours, double
 	       baseline / ours, target);
 }
 
-static double compare_summary(const char *name, const char *dir)
+static double compare_summary(const char *name, const char *command, const char *dir,
+			      const char *target)
 {
-	double ours = cost_of("etmctl decode --jobs 1 --decoder native", dir).seconds;
+	double ours = cost_of(format("%s--jobs 1 --decoder native", command), dir).seconds;
 	const char *summary = sh("cat output");
-	double baseline = cost_of("etmctl decode --jobs 1 --decoder opencsd", dir).seconds;
+	double baseline = cost_of(format("%s--jobs 1 --decoder opencsd", command), dir).seconds;
 
 	if (!same(summary, sh("cat output")))
 		fail_case("the decoders disagree on %s", dir);
-	print_row(format("summary, %s", name), "--decoder opencsd", ours, baseline, "20x");
+	print_row(name, "--decoder opencsd", ours, baseline, target);
 	return ours;
 }
 
@@ -94,6 +98,32 @@ static void compare_calls(const char *captures)
 			.seconds;
 
 	print_row("calls, churn 20", "perf script", ours, baseline, "20x");
+}
+
+static void compare_with_perf(const char *captures)
+{
+	const char *options = format("--symfs %s/root", captures);
+	const char *file = format("%s/perf.data", captures);
+
+	print_row("ranges, perf.data", "perf script",
+		  cost_of(format("etmctl decode --format ranges %s", options), file).seconds,
+		  cost_of(format("perf script --itrace=b %s --force -i", options), file).seconds,
+		  "50x");
+	print_row("summary, perf.data", "perf report",
+		  cost_of(format("etmctl decode %s", options), file).seconds,
+		  cost_of(format("perf report --stdio %s --force -i", options), file).seconds,
+		  "50x");
+}
+
+static double megabytes_for(const char *captures, unsigned int inputs)
+{
+	struct strings files = {};
+
+	while (files.count < inputs)
+		list_append(&files, format("%s/perf.data", captures));
+	return run_once(format("etmctl decode --format autofdo --binary %s/root/tmp/churn %s",
+			       captures, join(&files, " ", " ")))
+		.megabytes;
 }
 
 static struct capture *open_capture(const char *dir)
@@ -125,14 +155,15 @@ static const char *part_of(const char *large, unsigned int parts)
 static void measure_scaling(const char *large)
 {
 	double input = (double)open_capture(large)->sources.at[0].buffer->bytes.size / 1e6;
-	const char *whole = part_of(large, 1);
-	double tenth = compare_summary("a tenth of large", part_of(large, 10));
-	struct cost one = cost_of("etmctl decode --jobs 1", whole);
-	struct cost two = cost_of("etmctl decode --jobs 2", whole);
+	const char *whole = part_of(large, 1), *part = part_of(large, 10);
+	double timed = compare_summary("times, a tenth of large", "etmctl decode ", part, "");
+	double tenth = compare_summary("counts, a tenth of large", COUNTS, part, "20x");
+	struct cost one = cost_of(COUNTS "--jobs 1", whole);
+	struct cost two = cost_of(COUNTS "--jobs 2", whole);
 
-	print_row("summary, large, two threads", "one thread", two.seconds, one.seconds, "1.6x");
-	printf("\nlarge is %.0f MB, at %.0f MB a second on one thread.\n", input,
-	       input / one.seconds);
+	print_row("counts, large, two threads", "one thread", two.seconds, one.seconds, "1.6x");
+	printf("\nlarge is %.0f MB, at %.0f MB a second on one thread, or %.0f with times.\n",
+	       input, input / one.seconds, input / 10 / timed);
 	printf("Ten times the trace takes %.1f times as long (target: at most 11).\n",
 	       one.seconds / tenth);
 	printf("Memory beside the mapped input: %.0f MB on one thread, %.0f MB on two (target: under 256).\n",
@@ -153,11 +184,14 @@ int main(int argc, char **argv)
 		printf("(%s is missing, and is left out)\n", argv[2]);
 	} else {
 		sh("ln -s '%s' silicon", argv[2]);
-		compare_summary("silicon", "silicon");
+		compare_summary("counts, silicon", COUNTS, "silicon", "20x");
 		compare_ranges("silicon", "silicon");
 	}
 	compare_ranges("a hundredth of large", part_of(large, 100));
 	compare_calls(argv[1]);
+	compare_with_perf(argv[1]);
 	measure_scaling(large);
+	printf("Memory for a profile: %.0f MB for 5 perf.data files, %.0f MB for 50.\n",
+	       megabytes_for(argv[1], 5), megabytes_for(argv[1], 50));
 	return 0;
 }

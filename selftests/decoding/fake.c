@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Makes up captures in memory, and digests their events. */
 #include "fake.h"
 
 struct program *fake_program(u64 address, const u32 *code, size_t count)
@@ -6,22 +7,29 @@ struct program *fake_program(u64 address, const u32 *code, size_t count)
 	struct code segments = {};
 
 	list_append(&segments.segments,
-		    (struct segment){ address, { (const u8 *)code, count * sizeof(*code) } });
+		    (struct segment){
+			    .address = address,
+			    .bytes = { .data = (const u8 *)code, .size = count * sizeof(*code) } });
 	return program_of_code("fake", &segments);
 }
 
 void fake_exec(struct capture *capture, u64 time, u32 tid, struct program *program)
 {
-	list_append(&capture->history.deeds, (struct deed){ DEED_EXEC, time, tid, tid });
-	list_append(&capture->history.deeds,
-		    (struct deed){ DEED_MAP, time, tid, tid, .program = program });
+	list_append(&capture->history.entries,
+		    (struct history_entry){
+			    .kind = HISTORY_EXEC, .time = time, .pid = tid, .tid = tid });
+	list_append(&capture->history.entries, (struct history_entry){ .kind = HISTORY_MAP,
+								       .time = time,
+								       .pid = tid,
+								       .tid = tid,
+								       .program = program });
 }
 
 struct trace_buffer *fake_buffer(struct bytes bytes, bool framed)
 {
 	struct trace_buffer *buffer = alloc(sizeof(*buffer));
 
-	*buffer = (struct trace_buffer){ "sink", bytes, framed };
+	*buffer = (struct trace_buffer){ .name = "sink", .bytes = bytes, .framed = framed };
 	return buffer;
 }
 
@@ -39,8 +47,14 @@ struct trace_source *fake_source(struct capture *capture, enum protocol protocol
 	};
 	struct trace_source *source = list_add(&capture->sources);
 
-	*source = (struct trace_source){ "etm",		  protocol,  "ARM-AA64", .buffer = buffer,
-					 .has_cpu = true, .cpu = cpu };
+	*source = (struct trace_source){
+		.name = "etm",
+		.protocol = protocol,
+		.core_type = "ARM-AA64",
+		.buffer = buffer,
+		.has_cpu = true,
+		.cpu = cpu,
+	};
 	for (size_t i = 0; i < ARRAY_SIZE(registers); i++)
 		list_append(&source->registers, registers[i]);
 	return source;
@@ -53,7 +67,7 @@ struct decode_job *job_for(struct capture *capture)
 	capture_assemble(capture);
 	job->capture = capture;
 	list_for_each(source, &capture->sources)
-		list_append(&job->sources, (struct census){ source });
+		list_append(&job->sources, (struct source_stats){ .source = source });
 	return job;
 }
 
@@ -94,10 +108,11 @@ static int take(struct consumer *self, const struct event *event)
 
 void digest_init(struct digest *digest)
 {
-	*digest = (struct digest){ { take } };
+	*digest = (struct digest){ .consumer = { .take = take } };
 }
 
-struct digest digest_of(struct decode_job *job, enum decoder_choice decoder, unsigned int jobs)
+struct digest digest_of(struct decode_job *job, const struct decoder_ops *decoder,
+			unsigned int jobs)
 {
 	struct digest digest;
 
@@ -107,4 +122,25 @@ struct digest digest_of(struct decode_job *job, enum decoder_choice decoder, uns
 	if (decode(job, &digest.consumer))
 		fail_case("%s", error_text());
 	return digest;
+}
+
+void save_bytes(const char *path, struct bytes bytes)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file || (bytes.size && !fwrite(bytes.data, bytes.size, 1, file)) || fclose(file))
+		fail_case("cannot write %s: %m", path);
+}
+
+const char *save_code(const struct code *code)
+{
+	struct strings options = {};
+
+	list_for_each(segment, &code->segments) {
+		const char *name = format("code%zu", options.count);
+
+		save_bytes(name, segment->bytes);
+		list_append(&options, format("--image %s@0x%llx", name, segment->address));
+	}
+	return join(&options, " ", " ");
 }

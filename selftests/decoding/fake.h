@@ -4,7 +4,7 @@
 #define SELFTESTS_FAKE_H
 
 #include "arch/regs.h"
-#include "decode/event.h"
+#include "decode/decode.h"
 #include "writer.h"
 
 #define NOP 0xd503201f
@@ -23,6 +23,10 @@ struct trace_source *fake_source(struct capture *capture, enum protocol protocol
 /* For every source. Assembles the capture, too. */
 struct decode_job *job_for(struct capture *capture);
 
+void save_bytes(const char *path, struct bytes bytes);
+/* Saves each segment, and returns the options that give them to decode. */
+const char *save_code(const struct code *code);
+
 /* Two runs of events are the same if these are. */
 struct digest {
 	struct consumer consumer;
@@ -33,7 +37,8 @@ struct digest {
 
 void digest_init(struct digest *digest);
 void digest_range(u64 *digest, u64 start, u64 end, enum ending ending);
-struct digest digest_of(struct decode_job *job, enum decoder_choice decoder, unsigned int jobs);
+struct digest digest_of(struct decode_job *job, const struct decoder_ops *decoder,
+			unsigned int jobs);
 
 /* walk.c: a random run through random code, in two processes and a kernel. */
 struct walk_plan {

@@ -263,7 +263,12 @@ static void send_extras(struct walker *walker)
 
 struct bytes walk(const struct walk_plan *plan, u64 *ranges)
 {
-	struct walker walker = { { .seed = plan->seed }, plan, ranges, .time = BIT(60) };
+	struct walker walker = {
+		.out = { .seed = plan->seed },
+		.plan = plan,
+		.ranges = ranges,
+		.time = BIT(60),
+	};
 
 	make_images();
 	synchronise(&walker);

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Writes ETMv4 and ETE packets, and formatter frames. */
 #include "writer.h"
 
 #define MAX_ATOMS 24
 #define FRAME	  16
 
-static void put(struct writer *writer, u8 byte)
+static void add_byte(struct writer *writer, u8 byte)
 {
 	list_append(&writer->bytes, byte);
 }
 
-static void put_fixed(struct writer *writer, u64 value, unsigned int size)
+static void add_fixed(struct writer *writer, u64 value, unsigned int size)
 {
 	for (; size--; value >>= 8)
-		put(writer, value);
+		add_byte(writer, value);
 }
 
 static bool maybe(struct writer *writer)
@@ -59,7 +60,7 @@ static void flush_atoms(struct writer *writer)
 		u8 header;
 
 		atoms += choose_atom_header(writer, atoms, &header);
-		put(writer, header);
+		add_byte(writer, header);
 	}
 	memset(writer->atoms, 0, sizeof(writer->atoms));
 }
@@ -77,7 +78,7 @@ void send_raw(struct writer *writer, const u8 *bytes, size_t size)
 {
 	flush_atoms(writer);
 	while (size--)
-		put(writer, *bytes++);
+		add_byte(writer, *bytes++);
 }
 
 void send_sync(struct writer *writer)
@@ -95,10 +96,10 @@ static bool needs_64_bits(struct writer *writer, u64 address)
 	       !maybe(writer);
 }
 
-static void put_long(struct writer *writer, u8 header, u64 address, unsigned int size)
+static void add_long(struct writer *writer, u8 header, u64 address, unsigned int size)
 {
 	send_bytes(writer, header, address >> 2 & 0x7f, address >> 9 & 0x7f);
-	put_fixed(writer, address >> 16, size - 2);
+	add_fixed(writer, address >> 16, size - 2);
 }
 
 static void remember(struct writer *writer, u64 address)
@@ -111,7 +112,7 @@ struct address_headers {
 	u8 match, brief, long_32, long_64;
 };
 
-static void put_address(struct writer *writer, struct address_headers headers, u64 address)
+static void add_address(struct writer *writer, struct address_headers headers, u64 address)
 {
 	u64 changed = address ^ writer->addresses[0];
 	unsigned int match = 0;
@@ -125,36 +126,48 @@ static void put_address(struct writer *writer, struct address_headers headers, u
 	else if (!(changed >> 17) && maybe(writer))
 		send_bytes(writer, headers.brief, address >> 2 | 0x80, address >> 9);
 	else if (needs_64_bits(writer, address))
-		put_long(writer, headers.long_64, address, 8);
+		add_long(writer, headers.long_64, address, 8);
 	else
-		put_long(writer, headers.long_32, address, 4);
+		add_long(writer, headers.long_32, address, 4);
 	remember(writer, address);
 }
 
 void send_address(struct writer *writer, u64 address)
 {
-	put_address(writer, (struct address_headers){ 0x90, 0x95, 0x9a, 0x9d }, address);
+	add_address(writer,
+		    (struct address_headers){
+			    .match = 0x90, .brief = 0x95, .long_32 = 0x9a, .long_64 = 0x9d },
+		    address);
+}
+
+void send_exception_without_address(struct writer *writer, unsigned int number)
+{
+	send_bytes(writer, 0x06, number << 1 | 1, 0x70);
+	remember(writer, 0);
 }
 
 void send_source_address(struct writer *writer, u64 address)
 {
-	put_address(writer, (struct address_headers){ 0xb0, 0xb4, 0xb6, 0xb8 }, address);
+	add_address(writer,
+		    (struct address_headers){
+			    .match = 0xb0, .brief = 0xb4, .long_32 = 0xb6, .long_64 = 0xb8 },
+		    address);
 }
 
 void send_context(struct writer *writer, u64 address, unsigned int level, u32 tid)
 {
 	if (!maybe(writer)) {
 		send_address(writer, address);
-		put(writer, 0x81);
+		add_byte(writer, 0x81);
 	} else {
 		bool is_wide = needs_64_bits(writer, address);
 
-		put_long(writer, is_wide ? 0x85 : 0x82, address, is_wide ? 8 : 4);
+		add_long(writer, is_wide ? 0x85 : 0x82, address, is_wide ? 8 : 4);
 		remember(writer, address);
 	}
-	put(writer, 0xf0 | level);
-	put_fixed(writer, tid + VMID_OFFSET, 4);
-	put_fixed(writer, tid, 4);
+	add_byte(writer, 0xf0 | level);
+	add_fixed(writer, tid + VMID_OFFSET, 4);
+	add_fixed(writer, tid, 4);
 	writer->has_sent_context = true;
 }
 
@@ -174,8 +187,8 @@ void send_timestamp(struct writer *writer, u64 timestamp)
 	if (changed >> 42)
 		changed = ~0ULL;
 	for (; shift < 56 && changed >> (shift + 7); shift += 7)
-		put(writer, timestamp >> shift | 0x80);
-	put(writer, timestamp >> shift & (shift < 56 ? 0x7f : 0xff));
+		add_byte(writer, timestamp >> shift | 0x80);
+	add_byte(writer, timestamp >> shift & (shift < 56 ? 0x7f : 0xff));
 	writer->timestamp = timestamp;
 }
 
@@ -196,7 +209,7 @@ void send_cycles(struct writer *writer, unsigned int cycles)
 struct bytes writer_bytes(struct writer *writer)
 {
 	flush_atoms(writer);
-	return (struct bytes){ writer->bytes.at, writer->bytes.count };
+	return (struct bytes){ .data = writer->bytes.at, .size = writer->bytes.count };
 }
 
 struct formatter {
@@ -205,22 +218,22 @@ struct formatter {
 	u8 id;
 };
 
-static void put_slot(struct formatter *formatter, u8 byte, bool flag)
+static void add_slot(struct formatter *formatter, u8 byte, bool flag)
 {
 	formatter->flags |= flag << formatter->out.bytes.count % FRAME / 2;
-	put(&formatter->out, byte);
+	add_byte(&formatter->out, byte);
 	if (formatter->out.bytes.count % FRAME == FRAME - 1) {
-		put(&formatter->out, formatter->flags);
+		add_byte(&formatter->out, formatter->flags);
 		formatter->flags = 0;
 	}
 }
 
-static void put_data(struct formatter *formatter, u8 byte)
+static void add_data(struct formatter *formatter, u8 byte)
 {
 	if (formatter->out.bytes.count % 2)
-		put_slot(formatter, byte, false);
+		add_slot(formatter, byte, false);
 	else
-		put_slot(formatter, byte & ~1, byte & 1);
+		add_slot(formatter, byte & ~1, byte & 1);
 }
 
 /* An ID needs an even slot, so it may have to go before the last byte. */
@@ -233,13 +246,13 @@ static void change_id(struct formatter *formatter, u8 id)
 		return;
 	formatter->id = id;
 	if (bytes->count % 2 == 0) {
-		put_slot(formatter, id << 1 | 1, false);
+		add_slot(formatter, id << 1 | 1, false);
 		return;
 	}
 	last = bytes->at[bytes->count - 1] | (formatter->flags >> bytes->count % FRAME / 2 & 1);
 	bytes->at[bytes->count - 1] = id << 1 | 1;
 	formatter->flags |= 1 << bytes->count % FRAME / 2;
-	put_slot(formatter, last, false);
+	add_slot(formatter, last, false);
 }
 
 struct bytes in_frames(const struct bytes *streams, size_t count, unsigned int seed)
@@ -255,11 +268,11 @@ struct bytes in_frames(const struct bytes *streams, size_t count, unsigned int s
 		for (size_t n = 1 + seeded(&seed, 40); n && done[i] < streams[i].size;
 		     n--, left--) {
 			change_id(&formatter, FIRST_ID + i);
-			put_data(&formatter, streams[i].data[done[i]++]);
+			add_data(&formatter, streams[i].data[done[i]++]);
 		}
 	}
 	change_id(&formatter, 0);
 	while (formatter.out.bytes.count % FRAME)
-		put_data(&formatter, 0);
+		add_data(&formatter, 0);
 	return writer_bytes(&formatter.out);
 }

@@ -28,6 +28,8 @@ void send_sync(struct writer *writer);
 /* As in "EEN". */
 void send_atoms(struct writer *writer, const char *atoms);
 void send_address(struct writer *writer, u64 address);
+/* As ETE has for a reset or a failed transaction. Later addresses are relative to 0. */
+void send_exception_without_address(struct writer *writer, unsigned int number);
 void send_source_address(struct writer *writer, u64 address);
 /* @tid goes in the context ID, and @tid + VMID_OFFSET in the VMID. */
 void send_context(struct writer *writer, u64 address, unsigned int level, u32 tid);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Our decoder and all that follows it. Drafts of small pieces must change nothing. */
-#include "decode/split.h"
+/* Our decoder and all that follows it. Chunks of small pieces must change nothing. */
+#include "decode/parallel/parallel.h"
 #include "decoding/fake.h"
 #include "fuzz.h"
 
@@ -15,11 +15,11 @@ enum {
 
 #define SMALL_PIECE 300
 
-static u64 digest_in_pieces(const struct capture *capture, bool drafts)
+static u64 digest_in_pieces(const struct capture *capture, bool chunks)
 {
 	const struct trace_source *source = capture->sources.at;
 	struct native *native = alloc(sizeof(*native)), *fresh = alloc(sizeof(*fresh));
-	struct draft *draft = draft_create(SMALL_PIECE);
+	struct chunk *chunk = chunk_create(SMALL_PIECE);
 	struct emitter emitter;
 	struct digest digest;
 	struct stream stream;
@@ -29,10 +29,10 @@ static u64 digest_in_pieces(const struct capture *capture, bool drafts)
 	native_init(native, &emitter, blocks_create(0), false);
 	*fresh = *native;
 	stream_open(&stream, source->buffer, 0);
-	while (!native_has_stopped(native) && draft_read(draft, &stream, SMALL_PIECE)) {
-		if (drafts && !emitter.scout)
-			draft_write(draft, fresh, native->blocks);
-		draft_use(draft, native);
+	while (!native_has_stopped(native) && chunk_read(chunk, &stream, SMALL_PIECE)) {
+		if (chunks && !emitter.lookahead)
+			chunk_decode(chunk, fresh, native->blocks);
+		chunk_use(chunk, native);
 	}
 	return digest.of_all;
 }
@@ -42,11 +42,12 @@ static void add_features(struct capture *capture, u8 choices)
 	static const u32 loop[] = { NOP, WFI, B_NE(-2), RET };
 
 	if (choices & HAS_CLOCK) {
-		capture->clock = (struct clock){ 1000, 50, 1000000 };
+		capture->clock = (struct clock){ .rate = 1000, .timestamp = 50, .time = 1000000 };
 		fake_exec(capture, 2000000, WALK_TID,
 			  fake_program(WALK_USER, loop, ARRAY_SIZE(loop)));
-		list_append(&capture->history.deeds,
-			    (struct deed){ DEED_MARK, 3000000, .name = "" });
+		list_append(&capture->history.entries, (struct history_entry){ .kind = HISTORY_MARK,
+									       .time = 3000000,
+									       .name = "" });
 	}
 	if (choices & TRIMS) {
 		list_append(&capture->threads, WALK_TID);
@@ -76,7 +77,7 @@ void fuzz(struct bytes input)
 
 	job = job_for(&capture);
 	job->threads = capture.threads;
-	job->decoder = DECODER_NATIVE;
+	job->decoder = &native_decoder;
 	job->takes_tallies = choices & TALLIES;
 	job->in_time_order = !job->takes_tallies;
 	digest_init(&digest);

@@ -4,10 +4,10 @@
 
 void fuzz(struct bytes input)
 {
-	struct trace_buffer buffer = { "sink" };
+	struct trace_buffer buffer = { .name = "sink" };
 	struct capture capture = {};
 
-	list_append(&capture.sources, (struct trace_source){ "etm0", .buffer = &buffer });
+	list_append(&capture.sources, (struct trace_source){ .name = "etm0", .buffer = &buffer });
 	save(EXTRAS_FILE, input);
 	if (extras_read(".", &capture))
 		return;

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
+/* libFuzzer's entry point, and what the targets share. */
 #include <fcntl.h>
 #include <sys/stat.h>
 
 #include "fuzz.h"
+#include "lib/shell.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	fuzz((struct bytes){ data, size });
-	alloc_release();
+	fuzz((struct bytes){ .data = data, .size = size });
+	release_all();
 	return 0;
 }
 
@@ -24,11 +26,11 @@ static int check_name(const char *path)
 	return *path == '/' || strstr(path, "..") ? fail("cannot read %s", path) : 0;
 }
 
-typeof(read_ini) __real_read_ini;
+typeof(open_text) __real_open_text;
 
-int __wrap_read_ini(const char *path, ini_fn *handler, void *context)
+FILE *__wrap_open_text(const char *path)
 {
-	return check_name(path) ?: __real_read_ini(path, handler, context);
+	return check_name(path) ? NULL : __real_open_text(path);
 }
 
 /* On the heap, so that it is released, and a read past its end is caught. */
@@ -43,7 +45,7 @@ int __wrap_map_file(const char *path, struct bytes *bytes)
 		return fail("cannot read %s", path);
 	data = alloc(status.st_size);
 	must(read(fd, data, status.st_size) == status.st_size);
-	*bytes = (struct bytes){ status.st_size ? data : NULL, status.st_size };
+	*bytes = (struct bytes){ .data = status.st_size ? data : NULL, .size = status.st_size };
 	return 0;
 }
 
@@ -66,8 +68,8 @@ static void use_space(const struct space *space)
 void use_capture(struct capture *capture)
 {
 	use_space(capture_space(capture, NO_THREAD, 0));
-	list_for_each(deed, &capture->history.deeds)
-		use_space(capture_space(capture, deed->tid, deed->time));
+	list_for_each(entry, &capture->history.entries)
+		use_space(capture_space(capture, entry->tid, entry->time));
 	list_for_each(source, &capture->sources) {
 		source_title(source);
 		buffer_has_wrapped(source->buffer);

@@ -6,8 +6,12 @@
 
 void fuzz(struct bytes input)
 {
-	const struct command command = { "record", .flags = BIT(NR_FLAGS) - 1,
-					 .takes_trace_options = true, .operands = ANY_OPERANDS };
+	const struct command command = {
+		.name = "record",
+		.flags = BIT(NR_FLAGS) - 1,
+		.takes_trace_options = true,
+		.operands = ANY_OPERANDS,
+	};
 	char *rest = memcpy(alloc(input.size + 1), input.data, input.size);
 	struct arguments arguments;
 	LIST(char *) words = {};
@@ -20,7 +24,6 @@ void fuzz(struct bytes input)
 		return;
 	parse_cpus(arguments.flag[FLAG_CPUS] ?: "", &(struct numbers){});
 	parse_size(arguments.flag[FLAG_BUFFER_SIZE] ?: "", 0, ~0ULL, &number);
-	list_for_each(image, &arguments.images)
-		space_add_image(&(struct space){}, *image);
+	space_add_files(&(struct space){}, &arguments.code_files, true);
 	plan(&arguments.request);
 }

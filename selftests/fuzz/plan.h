@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the targets that read options do with them. */
 #ifndef SELFTESTS_FUZZ_PLAN_H
 #define SELFTESTS_FUZZ_PLAN_H
 
 #include "config/compile.h"
 #include "config/explain.h"
-#include "image/locate.h"
+#include "session/resolve.h"
 
 /* As `etmctl set --dry-run` would, for the ELF file called "program". */
 static inline void plan(struct request *request)
@@ -17,7 +18,7 @@ static inline void plan(struct request *request)
 		abort();
 	space_add_program(&scope.space, scope.program, 0);
 	etmx_default_image(&caps, &image);
-	if (locate(request, &scope) || compile(request, &caps, 0, &image))
+	if (request_locate(request, &scope) || compile(request, &caps, 0, &image))
 		return;
 	explain(&caps, &image);
 	why_silent(&caps, &image, true);

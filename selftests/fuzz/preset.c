@@ -2,7 +2,7 @@
 /* A preset file, all the way to registers. */
 #include "fuzz.h"
 #include "plan.h"
-#include "presets/preset.h"
+#include "config/preset.h"
 
 void fuzz(struct bytes input)
 {

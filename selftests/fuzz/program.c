@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An ELF file: its segments, its symbols, and where its functions return. */
 #include "fuzz.h"
-#include "image/locate.h"
+#include "locate/locate.h"
 
 void fuzz(struct bytes input)
 {
@@ -16,7 +16,7 @@ void fuzz(struct bytes input)
 		return;
 	code = program_code(program);
 	list_for_each(symbol, &code->symbols) {
-		find_returns(code, symbol, &(struct numbers){});
+		find_returns(code, symbol, &(struct location){});
 		program_offset_of(program, symbol->address);
 	}
 	if (program_bias_of(program, 0x400000, 0x10000, 0, &bias))

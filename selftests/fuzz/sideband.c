@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf's records, and the history that they make. */
 #include "fuzz.h"
-#include "record/sideband.h"
-#include "record/subject.h"
+#include "process/sideband.h"
 
 /* The kernel promises a record's fixed fields, a 0 after its text, and the trailer. */
 #define FIXED_SIZE   32
@@ -15,13 +14,33 @@ struct choice {
 	u8 time;
 };
 
-/* Stands in for the files of this machine. */
-struct program *area_program(pid_t pid, const struct area *area, u64 *bias)
+/* These three stand in for the files and processes of this machine. */
+typeof(generated_take_area) __wrap_generated_take_area;
+typeof(area_file) __wrap_area_file;
+typeof(area_program) __wrap_area_program;
+
+bool __wrap_generated_take_area(struct sideband *sideband, const struct history_entry *entry,
+				const struct area *area)
+{
+	return false;
+}
+
+struct mapped_file *__wrap_area_file(struct mapped_files *files, pid_t pid, const struct area *area,
+				     u64 time)
+{
+	return NULL;
+}
+
+struct program *__wrap_area_program(struct mapped_files *files, struct mapped_file *file,
+				    const struct area *area, u64 *bias)
 {
 	static const u8 bytes[0x1000];
 	struct code code = {};
 
-	list_append(&code.segments, (struct segment){ 0, { bytes, area->size % sizeof(bytes) } });
+	list_append(&code.segments,
+		    (struct segment){
+			    .address = 0,
+			    .bytes = { .data = bytes, .size = area->size % sizeof(bytes) } });
 	*bias = area->address;
 	return area->path[0] == '/' ? program_of_code("", &code) : NULL;
 }
@@ -29,10 +48,11 @@ struct program *area_program(pid_t pid, const struct area *area, u64 *bias)
 void fuzz(struct bytes input)
 {
 	struct capture capture = {};
-	struct sideband sideband = { &capture, .follows_all = input.size % 2 };
+	struct sideband sideband = { .capture = &capture, .shares_trace = true };
 	struct choice choice;
 
-	list_append(&capture.threads, 0);
+	sideband_init(&sideband, input.size % 2);
+	sideband_follow(&sideband, 0);
 	while (input.size > sizeof(choice)) {
 		struct perf_event_header *record;
 		size_t given, size;
@@ -52,4 +72,5 @@ void fuzz(struct bytes input)
 	}
 	capture_assemble(&capture);
 	use_capture(&capture);
+	arena_release(&sideband.history);
 }

@@ -12,7 +12,7 @@ void fuzz(struct bytes input)
 		const u8 *end = memchr(input.data, '\f', input.size);
 		size_t size = end ? (size_t)(end - input.data) : input.size;
 
-		save(names[i], (struct bytes){ input.data, size });
+		save(names[i], (struct bytes){ .data = input.data, .size = size });
 		input.data += size + !!end;
 		input.size -= size + !!end;
 	}

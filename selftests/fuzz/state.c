@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Saved state. What is read must be readable again once it is written. */
 #include "fuzz.h"
-#include "state/state.h"
+#include "device/state.h"
 
 void fuzz(struct bytes input)
 {

@@ -20,15 +20,6 @@ static bool load_failing(int module, int nth, int *error)
 	return same(left, "0\n");
 }
 
-/* The allocator itself reports some failures, with a call trace. */
-static const char *unexpected_warnings(void)
-{
-	const char *log = kernel_warnings();
-
-	return strstr(log, "warn_alloc") && !strstr(log, "WARNING:") && !strstr(log, "BUG:") ? "" :
-											       log;
-}
-
 TEST_F_TIMEOUT(board, any_allocation_in_probe_may_fail, 4 * CASE_TIMEOUT)
 {
 	int module __close_fd = open(sh("/sbin/modinfo -n " OURS), O_RDONLY | O_CLOEXEC);
@@ -47,7 +38,7 @@ TEST_F_TIMEOUT(board, any_allocation_in_probe_may_fail, 4 * CASE_TIMEOUT)
 		without_unit += !error && access(unit_file(0, "mode"), F_OK);
 		if (!error)
 			ASSERT_EQ(0, syscall(SYS_delete_module, "coresight_etmx", 0));
-		ASSERT_STREQ("", unexpected_warnings())
+		ASSERT_STREQ("", kernel_reports(BUT_FAILED_ALLOCATIONS))
 		TH_LOG("at allocation %d", nth);
 	}
 	TH_LOG("of %d allocations, %d failed the load and %d the unit's probe", nth - 1, refused,

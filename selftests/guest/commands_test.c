@@ -37,7 +37,7 @@ CASE(reset_returns_to_the_default)
 	EXPECT_STRNE(before, all_files(1));
 	sh("etmctl reset -C 1");
 	EXPECT_STREQ(before, all_files(1));
-	EXPECT_STRNE(get(0, "image"), get(1, "image"));
+	EXPECT_STRNE(get_file(0, "image"), get_file(1, "image"));
 }
 
 CASE(dry_run_changes_nothing_and_its_lines_do_the_same)
@@ -48,7 +48,7 @@ CASE(dry_run_changes_nothing_and_its_lines_do_the_same)
 	EXPECT_STREQ(before, all_files(0));
 	list_for_each(line, &each)
 		EXPECT_HAS(*line, "  # ");
-	put_all(0, "addr_idx=6; addr_range=1000 2000");
+	set_files(0, "addr_idx=6; addr_range=1000 2000");
 	sh("%s", lines);
 	by_hand = all_files(0);
 	sh("etmctl reset; etmctl set " NTH);
@@ -83,7 +83,8 @@ CASE(set_reads_back_and_undoes_a_failure)
 	const char *before;
 	struct result result;
 
-	put_all(0,
+	set_files(
+		0,
 		"mode=8000801; addr_range=1000 2000 1; addr_idx=2; addr_range=3000 4000 resource");
 	before = all_files(0);
 	sh("mknod stand-in c 1 7");
@@ -127,7 +128,7 @@ CASE(record_puts_everything_back_even_when_signalled)
 	const char *sinks = "grep . " DEVICES "/*/enable_sink " DEVICES "/*/buffer_size";
 	const char *before, *sinks_before = run("%s", sinks).out;
 
-	put_all(0, "mode=8000801; addr_idx=2; addr_range=1000 2000 resource");
+	set_files(0, "mode=8000801; addr_idx=2; addr_range=1000 2000 resource");
 	before = all_files(0);
 	record("--user --function target --once", "calls 2 1");
 	EXPECT_STREQ(before, all_files(0));
@@ -139,7 +140,8 @@ CASE(record_puts_everything_back_even_when_signalled)
 
 CASE(show_explains_what_echo_made)
 {
-	put_all(0,
+	set_files(
+		0,
 		"mode=40000800; addr_range=1000 2000; addr_idx=2; addr_start=3000; res_idx=2; res_ctrl=40004; cntr_ctrl=2; cntr_val=5; res_idx=3; res_ctrl=20001; event_vinst=3");
 	EXPECT_STREQ(
 		"CPU 0:\n"
@@ -157,19 +159,77 @@ CASE(show_recalls_the_options_until_they_are_stale)
 {
 	sh("etmctl set " NTH);
 	EXPECT_HAS(sh("etmctl show -C 0"), "Set with: --user --function target@/");
-	put_all(0, "cntr_val=1");
+	set_files(0, "cntr_val=1");
 	EXPECT_LACKS(sh("etmctl show -C 0"), "Set with");
 }
 
 CASE(show_and_start_warn_when_nothing_can_be_traced)
 {
-	put_all(0, "res_idx=2; res_ctrl=20001; cntr_val=5; event_vinst=2");
+	set_files(0, "res_idx=2; res_ctrl=20001; cntr_val=5; event_vinst=2");
 	EXPECT_HAS(sh("etmctl show -C 0"), "Warning: this can never trace: the event");
 	EXPECT_HAS(json_at(sh("etmctl show --json"), "/cpus/0/warnings/0"), "can never be true");
 	EXPECT_HAS(sh("etmctl doctor"), "CPU 0 is configured never to trace");
 	EXPECT_REFUSAL(0, "CPU 0 will never trace", "etmctl start -C 0");
 	run_on(0, "steps ab");
 	EXPECT_REFUSAL(1, "the capture is empty: CPU 0 can never trace", "etmctl stop -o capture");
+}
+
+#define TOUCH " -o capture -- touch ran"
+
+CASE(a_function_of_the_other_level_is_refused_before_the_command_runs)
+{
+	EXPECT_REFUSAL(1, "have no such function, and --user leaves out the kernel's",
+		       "etmctl record --user --function ksys_sync" TOUCH);
+	EXPECT_REFUSAL(1, "and --user, from preset user, leaves out the kernel's",
+		       "etmctl record --preset user --range ksys_sync" TOUCH);
+	EXPECT_REFUSAL(1, "--range fib@workload: that is user code",
+		       "etmctl record --kernel --range fib@workload" TOUCH);
+	EXPECT_REFUSAL(1, "--function ksys_sync: that is kernel code",
+		       "etmctl set --user --function ksys_sync");
+	sh("test ! -e ran -a ! -e capture");
+}
+
+CASE(record_counts_the_configuration_in_place)
+{
+	EXPECT_REFUSAL(1, "in place, this would never trace: --function ksys_sync is kernel code",
+		       "etmctl set --function ksys_sync; etmctl record --user" TOUCH);
+	EXPECT_REFUSAL(1, "its included ranges lie in an exception level that is not traced",
+		       "etmctl set --user --range fib@workload; etmctl record --kernel" TOUCH);
+	EXPECT_REFUSAL(1, "what it includes is also excluded; change the filters",
+		       "etmctl record --range ksys_sync --exclude ksys_sync" TOUCH);
+	sh("test ! -e ran -a ! -e capture");
+
+	sh("etmctl set -C 1 --range ksys_sync");
+	EXPECT_REFUSAL(
+		0, "CPU 1 will never trace",
+		"etmctl record --user --no-timestamps -o capture -- taskset 1 ./workload fib 3");
+}
+
+CASE(a_point_in_the_other_level_still_works)
+{
+	const char *calls;
+
+	EXPECT_STREQ("cd", steps_in(record("--user --after hrtimer_nanosleep", "steps ab.cd")));
+	EXPECT_STREQ("ab", steps_in(record("--user --stop hrtimer_nanosleep", "steps ab.cd")));
+	EXPECT_STREQ("c", steps_in(record(
+				  "--user --start hrtimer_nanosleep --stop step_d --exclude step_d",
+				  "steps ab.cde")));
+	EXPECT_HAS(record("--user --event hrtimer_nanosleep", "steps a.b"),
+		   "[event 0: hrtimer_nanosleep]");
+	calls = record("--kernel --function usleep", "steps a.b");
+	EXPECT_EQ(1, count_lines(calls, "hrtimer_nanosleep"));
+	EXPECT_STREQ("", steps_in(calls));
+}
+
+CASE(a_name_that_is_taken_from_the_kernel_is_pointed_out)
+{
+	EXPECT_REFUSAL(
+		0, "workload and its libraries have none; write ksys_sync@kernel",
+		"etmctl record --user --no-timestamps --stop ksys_sync -o capture -- ./workload fib 3");
+	EXPECT_REFUSAL(0, "taking ksys_sync from the kernel",
+		       "etmctl set --user --start ksys_sync");
+	EXPECT_STREQ("", sh("mkdir kernel; etmctl set --user --start ksys_sync@kernel 2>&1"));
+	EXPECT_HAS(sh("etmctl show -C 0"), "--start ksys_sync@kernel");
 }
 
 CASE(status_shows_the_run_and_its_progress)

@@ -13,11 +13,12 @@ static const char *outcome(const char *script)
 	list_for_each(write, &writes) {
 		struct strings sides = split(*write, "=");
 
-		list_append(&lines, format("%s: %d", *write, put(1, sides.at[0], sides.at[1])));
+		list_append(&lines,
+			    format("%s: %d", *write, set_file(1, sides.at[0], sides.at[1])));
 	}
-	list_append(&lines, format("enable: %d", put(1, "enable_source", "1")));
+	list_append(&lines, format("enable: %d", set_file(1, "enable_source", "1")));
 	list_append(&lines, sh("vboard-regs 1 used"));
-	put(1, "enable_source", "0");
+	set_file(1, "enable_source", "0");
 	return join(&lines, "\n", "\n");
 }
 
@@ -224,7 +225,7 @@ CASE(seeded_random_writes)
 	prepare();
 	violations = model_count(1, "violations");
 	for (unsigned int seed = 0; seed < SEQUENCES; seed++) {
-		put_all(1, "reset=1");
+		set_files(1, "reset=1");
 		ours[seed] = outcome(random_script(seed));
 	}
 	EXPECT_EQ(violations, model_count(1, "violations"));

@@ -93,32 +93,33 @@ CASE(a_file_and_regs_agree_whichever_is_written)
 	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
 		const char *reg = format("regs/%s", pairs[i].reg);
 
-		put_all(0, "reset=1; %s; %s=%s", pairs[i].index, pairs[i].file, pairs[i].value);
-		EXPECT_STREQ(pairs[i].reg_value, get(0, reg));
-		put_all(0, "reset=1; %s; %s=%s", pairs[i].index, reg, pairs[i].reg_value);
-		EXPECT_STREQ(pairs[i].value, get(0, pairs[i].file));
+		set_files(0, "reset=1; %s; %s=%s", pairs[i].index, pairs[i].file, pairs[i].value);
+		EXPECT_STREQ(pairs[i].reg_value, get_file(0, reg));
+		set_files(0, "reset=1; %s; %s=%s", pairs[i].index, reg, pairs[i].reg_value);
+		EXPECT_STREQ(pairs[i].value, get_file(0, pairs[i].file));
 	}
 }
 
 CASE(roles_follow_the_filter_registers)
 {
-	put_all(0, "regs/trcacvr2=1000; regs/trcacvr3=2000; regs/trcviiectlr=20000; addr_idx=2");
-	EXPECT_STREQ("addr_cmp[2] range 0x1000 0x2000 exclude ctrl(0x0)", get(0, "addr_cmp_view"));
-	EXPECT_EQ(EPERM, put(0, "addr_start", "3000"));
-	put_all(0, "regs/trcviiectlr=0; addr_stop=3000");
-	EXPECT_STREQ("0x40000", get(0, "regs/trcvissctlr"));
+	set_files(0, "regs/trcacvr2=1000; regs/trcacvr3=2000; regs/trcviiectlr=20000; addr_idx=2");
+	EXPECT_STREQ("addr_cmp[2] range 0x1000 0x2000 exclude ctrl(0x0)",
+		     get_file(0, "addr_cmp_view"));
+	EXPECT_EQ(EPERM, set_file(0, "addr_start", "3000"));
+	set_files(0, "regs/trcviiectlr=0; addr_stop=3000");
+	EXPECT_STREQ("0x40000", get_file(0, "regs/trcvissctlr"));
 }
 
 CASE(image_is_written_whole_or_not_at_all)
 {
 	const char *before;
 
-	EXPECT_EQ(0, put(0, "image", "TRCACVR1=0x2000 trcacvr0=1000\r\nTRCVIIECTLR=1"));
-	EXPECT_STREQ("0x1000 0x2000", get(0, "addr_range"));
-	before = get(0, "image");
-	EXPECT_EQ(EINVAL, put(0, "image", "TRCACVR0=5000 TRCPRGCTLR=1"));
-	EXPECT_EQ(EINVAL, put(0, "image", "TRCACVR0=5000 TRCSYNCPR=100"));
-	EXPECT_STREQ(before, get(0, "image"));
+	EXPECT_EQ(0, set_file(0, "image", "TRCACVR1=0x2000 trcacvr0=1000\r\nTRCVIIECTLR=1"));
+	EXPECT_STREQ("0x1000 0x2000", get_file(0, "addr_range"));
+	before = get_file(0, "image");
+	EXPECT_EQ(EINVAL, set_file(0, "image", "TRCACVR0=5000 TRCPRGCTLR=1"));
+	EXPECT_EQ(EINVAL, set_file(0, "image", "TRCACVR0=5000 TRCSYNCPR=100"));
+	EXPECT_STREQ(before, get_file(0, "image"));
 }
 
 static void write_everything_back(struct __test_metadata *_metadata)
@@ -130,11 +131,11 @@ static void write_everything_back(struct __test_metadata *_metadata)
 	const char *before = all_files(0);
 
 	list_for_each(file, &files) {
-		const char *shown = get(0, *file);
+		const char *shown = get_file(0, *file);
 
 		if (shown[0] == 'E')
 			continue;
-		EXPECT_EQ(0, put(0, *file, shown))
+		EXPECT_EQ(0, set_file(0, *file, shown))
 		TH_LOG("%s", *file);
 	}
 	EXPECT_LT(90, files.count);
@@ -145,10 +146,11 @@ CASE(writing_back_what_a_file_shows_changes_nothing)
 {
 	NEEDS_A53();
 	write_everything_back(_metadata);
-	put_all(0,
+	set_files(
+		0,
 		"mode=40000821; addr_range=1000 2000 0; addr_ctxtype=ctxid; addr_idx=2; addr_range=3000 4000 resource; addr_idx=4; addr_start=5000; addr_idx=5; addr_single=6000; regs/trcacvr6=7000; ctxid_pid=1234; ctxid_masks=1");
 	for (int n = 0; n < 8; n++) {
-		put_all(0, "addr_idx=%d", n);
+		set_files(0, "addr_idx=%d", n);
 		write_everything_back(_metadata);
 	}
 }
@@ -162,84 +164,84 @@ CASE(junk_is_refused_by_every_file)
 	const char *before = all_files(0);
 
 	list_for_each(file, &files) {
-		EXPECT_EQ(EINVAL, put(0, *file, "junk"))
+		EXPECT_EQ(EINVAL, set_file(0, *file, "junk"))
 		TH_LOG("%s", *file);
-		EXPECT_EQ(EINVAL, put(0, *file, "1 2 3 4"))
+		EXPECT_EQ(EINVAL, set_file(0, *file, "1 2 3 4"))
 		TH_LOG("%s", *file);
 	}
-	EXPECT_EQ(EINVAL, put(0, "addr_range", "1000 2000x"));
-	EXPECT_EQ(EINVAL, put(0, "addr_range", "1000 2000 maybe"));
+	EXPECT_EQ(EINVAL, set_file(0, "addr_range", "1000 2000x"));
+	EXPECT_EQ(EINVAL, set_file(0, "addr_range", "1000 2000 maybe"));
 	EXPECT_STREQ(before, all_files(0));
 }
 
 CASE(values_may_be_typed_loosely)
 {
-	EXPECT_EQ(0, put(0, "mode", " 0X8000800 \r"));
-	EXPECT_STREQ("0x8000800", get(0, "mode"));
-	EXPECT_EQ(0, put(0, "addr_range", "0x1000\t  2000 \r"));
-	EXPECT_STREQ("0x1000 0x2000", get(0, "addr_range"));
+	EXPECT_EQ(0, set_file(0, "mode", " 0X8000800 \r"));
+	EXPECT_STREQ("0x8000800", get_file(0, "mode"));
+	EXPECT_EQ(0, set_file(0, "addr_range", "0x1000\t  2000 \r"));
+	EXPECT_STREQ("0x1000 0x2000", get_file(0, "addr_range"));
 }
 
 CASE(a_resource_that_the_unit_lacks_is_refused)
 {
 	NEEDS_A53();
-	EXPECT_EQ(EINVAL, put(0, "event_vinst", "10"));
+	EXPECT_EQ(EINVAL, set_file(0, "event_vinst", "10"));
 	EXPECT_STREQ("TRCVICTLR.EVENT selects resource selector 16, but this unit has 16",
-		     get(0, "last_error"));
-	put_all(0, "res_idx=2");
-	EXPECT_EQ(EINVAL, put(0, "res_ctrl", "20004"));
-	EXPECT_HAS(get(0, "last_error"), "selects counter 2, but this unit has 2");
-	EXPECT_EQ(EINVAL, put(0, "bb_ctrl", "10"));
-	EXPECT_EQ(EINVAL, put(0, "ext_inp_sel", "1e"));
+		     get_file(0, "last_error"));
+	set_files(0, "res_idx=2");
+	EXPECT_EQ(EINVAL, set_file(0, "res_ctrl", "20004"));
+	EXPECT_HAS(get_file(0, "last_error"), "selects counter 2, but this unit has 2");
+	EXPECT_EQ(EINVAL, set_file(0, "bb_ctrl", "10"));
+	EXPECT_EQ(EINVAL, set_file(0, "ext_inp_sel", "1e"));
 }
 
 CASE(mode_reads_back_only_what_is_in_force)
 {
 	NEEDS_A53();
-	put_all(0, "mode=3fffffff");
-	EXPECT_STREQ("0xeb818f1", get(0, "mode"));
-	EXPECT_HAS(get(0, "last_error"), "were dropped");
+	set_files(0, "mode=3fffffff");
+	EXPECT_STREQ("0xeb818f1", get_file(0, "mode"));
+	EXPECT_HAS(get_file(0, "last_error"), "were dropped");
 }
 
 CASE(trcconfig_shows_what_enable_would_program)
 {
-	put_all(0, "mode=8000850");
-	EXPECT_STREQ("0x848", get(0, "mgmt/trcconfig"));
+	set_files(0, "mode=8000850");
+	EXPECT_STREQ("0x848", get_file(0, "mgmt/trcconfig"));
 }
 
 CASE(last_error_names_the_role_and_addr_clear_frees_it)
 {
-	put_all(0, USER_STARTED "; addr_idx=2; addr_range=1000 2000; addr_idx=3");
-	EXPECT_EQ(EPERM, put(0, "addr_start", "3000"));
+	set_files(0, USER_STARTED "; addr_idx=2; addr_range=1000 2000; addr_idx=3");
+	EXPECT_EQ(EPERM, set_file(0, "addr_start", "3000"));
 	EXPECT_STREQ("comparator 3 is one end of a range; 'echo 3 > addr_clear' frees it",
-		     get(0, "last_error"));
+		     get_file(0, "last_error"));
 	EXPECT_STREQ("", steps_in(trace(0, "steps ab")));
 
-	put_all(0, "addr_idx=0; addr_range=%llx %llx; addr_clear=3", address_of("step_b"),
-		end_of("step_b"));
-	put_all(0, "addr_idx=3; addr_single=3000");
+	set_files(0, "addr_idx=0; addr_range=%llx %llx; addr_clear=3", address_of("step_b"),
+		  end_of("step_b"));
+	set_files(0, "addr_idx=3; addr_single=3000");
 	EXPECT_STREQ("b", steps_in(trace(0, "steps ab")));
 }
 
 CASE(a_range_can_be_only_a_resource)
 {
-	put_all(0, USER_STARTED "; addr_range=%llx %llx resource", address_of("step_b"),
-		end_of("step_b"));
-	put_all(0, "res_idx=2; res_ctrl=50001; event=2; event_instren=1");
+	set_files(0, USER_STARTED "; addr_range=%llx %llx resource", address_of("step_b"),
+		  end_of("step_b"));
+	set_files(0, "res_idx=2; res_ctrl=50001; event=2; event_instren=1");
 	EXPECT_STREQ("abcb", steps_in(trace(0, "steps abcb")));
 	EXPECT_LE(2, count_lines(decoded("events"), "event 0"));
 }
 
 CASE(start_and_stop_work_in_any_order_of_address)
 {
-	put_all(0, USER_STOPPED "; addr_idx=0; addr_start=%llx; addr_idx=1; addr_stop=%llx",
-		address_of("step_f"), end_of("step_b"));
+	set_files(0, USER_STOPPED "; addr_idx=0; addr_start=%llx; addr_idx=1; addr_stop=%llx",
+		  address_of("step_f"), end_of("step_b"));
 	/* What selects a comparator must follow it when it moves. */
-	put_all(0, "res_idx=2; res_ctrl=40001; event=2; event_instren=1; sshot_ctrl=1");
+	set_files(0, "res_idx=2; res_ctrl=40001; event=2; event_instren=1; sshot_ctrl=1");
 	EXPECT_STREQ("fcbf", steps_in(trace(0, "steps afcbdf")));
 	EXPECT_EQ(2, count_lines(decoded("events"), "event 0"));
 	trace(0, "steps b");
-	EXPECT_STREQ("0x0", get(0, "live/sshot_fired0"));
+	EXPECT_STREQ("0x0", get_file(0, "live/sshot_fired0"));
 	EXPECT_EQ(address_of("step_f"), get_number(0, "regs/trcacvr0"));
 }
 
@@ -263,45 +265,45 @@ CASE(enable_refuses_what_the_architecture_forbids)
 	NEEDS_A53();
 	activate_a_sink();
 	for (size_t i = 0; i < ARRAY_SIZE(images); i++) {
-		ASSERT_EQ(0, put(0, "image", images[i][0]));
-		EXPECT_EQ(EINVAL, put(0, "enable_source", "1"));
-		EXPECT_STREQ("0", get(0, "enable_source"));
-		EXPECT_HAS(get(0, "last_error"), images[i][1]);
+		ASSERT_EQ(0, set_file(0, "image", images[i][0]));
+		EXPECT_EQ(EINVAL, set_file(0, "enable_source", "1"));
+		EXPECT_STREQ("0", get_file(0, "enable_source"));
+		EXPECT_HAS(get_file(0, "last_error"), images[i][1]);
 		EXPECT_HAS(sh("dmesg | tail -n 1"),
-			   format("CPU0: cannot enable: %s", get(0, "last_error")));
+			   format("CPU0: cannot enable: %s", get_file(0, "last_error")));
 	}
 }
 
 CASE(a_write_while_tracing_waits_for_commit)
 {
-	put_all(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_a"));
+	set_files(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_a"));
 	begin_trace(0);
-	EXPECT_STREQ("0", get(0, "pending"));
-	put_all(0, "addr_range=%llx %llx", address_of("step_b"), end_of("step_b"));
-	EXPECT_STREQ("1", get(0, "pending"));
+	EXPECT_STREQ("0", get_file(0, "pending"));
+	set_files(0, "addr_range=%llx %llx", address_of("step_b"), end_of("step_b"));
+	EXPECT_STREQ("1", get_file(0, "pending"));
 	run_on(0, "steps ab...ab");
 
-	put_all(0, "regs/trcsyncpr=3");
-	EXPECT_EQ(EINVAL, put(0, "commit", "1"));
+	set_files(0, "regs/trcsyncpr=3");
+	EXPECT_EQ(EINVAL, set_file(0, "commit", "1"));
 	run_on(0, "steps ab");
-	put_all(0, "regs/trcsyncpr=c; commit=1");
-	EXPECT_STREQ("0", get(0, "pending"));
+	set_files(0, "regs/trcsyncpr=c; commit=1");
+	EXPECT_STREQ("0", get_file(0, "pending"));
 	run_on(0, "steps ab");
 	EXPECT_STREQ("aaab", steps_in(end_trace()));
 }
 
 CASE(live_shows_the_state_as_it_is_now)
 {
-	put_all(0, USER_STOPPED "; addr_start=%llx; res_idx=2; res_ctrl=40001",
-		address_of("step_a"));
-	put_all(0, "cntr_ctrl=2; cntr_val=9; seq_event=2; sshot_ctrl=1");
+	set_files(0, USER_STOPPED "; addr_start=%llx; res_idx=2; res_ctrl=40001",
+		  address_of("step_a"));
+	set_files(0, "cntr_ctrl=2; cntr_val=9; seq_event=2; sshot_ctrl=1");
 	begin_trace(0);
 	EXPECT_STREQ("0x0 0x9 0x0 0x0",
 		     sh("cd " ETM0 "/live; echo $(cat started cntr_val0 seq_state sshot_fired0)"));
 	run_on(0, "steps aaa");
 	EXPECT_STREQ("0x1 0x6 0x1 0x1",
 		     sh("cd " ETM0 "/live; echo $(cat started cntr_val0 seq_state sshot_fired0)"));
-	EXPECT_EQ(EBUSY, put(0, "live/cntr_val0", "1"));
+	EXPECT_EQ(EBUSY, set_file(0, "live/cntr_val0", "1"));
 	run_on(0, "steps b");
 	EXPECT_STREQ("aaab", steps_in(end_trace()));
 }

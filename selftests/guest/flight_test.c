@@ -16,7 +16,7 @@ CASE(a_crash_is_caught_with_its_stack_and_source_line)
 	const char *last = last_calls();
 
 	EXPECT_EQ(0, result.status);
-	EXPECT_HAS(result.err, "at a fault on address 0x4");
+	EXPECT_HAS(result.err, "got signal 11 (Segmentation fault) for address 0x4;");
 	EXPECT_HAS(result.err, "killed by signal 11");
 	EXPECT_LACKS(result.err, "missed");
 	EXPECT_HAS(last, "find_entry");
@@ -87,6 +87,39 @@ CASE(a_location_in_a_program_or_the_kernel_freezes)
 		       "--user --no-timestamps --stop-on do_nanosleep -- ./workload steps ab.cd");
 	calls = decoded("calls");
 	EXPECT_STREQ("ab", steps_in(calls));
+}
+
+CASE(the_first_of_several_things_to_come_freezes)
+{
+	static const char *const several = FLIGHT
+		"--user --stop-on step_d --stop-on crash --stop-on step_b -- ";
+
+	EXPECT_REFUSAL(0, " reached step_b;", "%s ./workload-pie steps abcd", several);
+	EXPECT_HAS(last_calls(), " reached step_b.\n");
+	EXPECT_REFUSAL(0, " reached step_d;", "%s ./workload-pie steps adcb", several);
+	EXPECT_REFUSAL(0, "step_d, crash or step_b never came", "%s ./workload-pie steps ac",
+		       several);
+	EXPECT_REFUSAL(0, " got signal 11 ",
+		       FLIGHT "--user --stop-on crash --stop-on data-abort -- ./crash catch");
+	EXPECT_REFUSAL(2, "keep at most 16",
+		       FLIGHT "$(seq 17 | sed s/.*/--stop-on=crash/) -- true");
+}
+
+CASE(a_wrapped_ring_has_the_way_from_main)
+{
+	const char *ring = has_device("etb0") ? "" : "--buffer-size 32K";
+
+	sh(FLIGHT "--user %s --stop-on crash -- ./faulty abort 50000", ring);
+	EXPECT_HAS(last_calls(), "[unwound from the stack in memory]\n  main at faulty.c:");
+}
+
+CASE(every_example_in_the_manual_runs)
+{
+	struct strings examples = split(sh("grep '^    etmctl ' data/crashes.rst"), "\n");
+
+	EXPECT_LE(4, examples.count);
+	list_for_each(example, &examples)
+		EXPECT_LACKS(sh("%s 2>&1", *example), "never");
 }
 
 CASE(demand_paging_is_no_fault_and_the_ring_keeps_the_end)

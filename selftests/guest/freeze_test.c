@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The driver's half of the flight recorder: freeze_on and frozen. */
+/* The driver's half of the flight recorder: freeze_on, and the frozen files. */
 #include <fcntl.h>
 #include <poll.h>
 
@@ -33,6 +33,11 @@ static const char *frozen(void)
 	return sh("exec cat " FROZEN);
 }
 
+static const char *details(void)
+{
+	return sh("exec cat " FROZEN "_details");
+}
+
 static const char *armed(void)
 {
 	return sh("exec cat " FREEZE_ON);
@@ -40,12 +45,12 @@ static const char *armed(void)
 
 CASE(a_caught_fault_ends_the_trace_at_the_faulting_instruction)
 {
-	struct pollfd file = { open(FROZEN, O_RDONLY | O_CLOEXEC), POLLPRI };
+	struct pollfd file = { .fd = open(FROZEN, O_RDONLY | O_CLOEXEC), .events = POLLPRI };
 	u64 began = monotonic_time();
 	const char *hit;
 	char text[8];
 
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	ASSERT_EQ(0, arm_afresh(format("data-abort %d\n", getpid())));
 	begin_trace(CPU);
 	sh("taskset 2 " FAULTS " benign");
@@ -78,6 +83,7 @@ CASE(only_the_named_process_and_its_descendants_count)
 	sh("! " FAULTS " bus");
 	EXPECT_HAS(frozen(), " signal=7 ");
 
+	sh("ln -sf workload-threads workload");
 	ASSERT_EQ(0, arm_afresh(format("user %d %llx workload", getpid(),
 				       address_of("fib") - LOAD_ADDRESS)));
 	sh("./workload thread 3");
@@ -87,10 +93,45 @@ CASE(only_the_named_process_and_its_descendants_count)
 	EXPECT_STREQ("no", frozen());
 }
 
+CASE(a_crash_is_a_signal_that_dumps_core)
+{
+	ASSERT_EQ(0, arm_afresh("crash 0"));
+	sh(FAULTS " caught; " FAULTS " benign; ! sh -c 'kill -TERM $$'; ! sh -c 'kill -KILL $$'");
+	EXPECT_STREQ("no", frozen());
+
+	for (const char *const *name = (const char *[]){ "ABRT", "SEGV", "SYS", "XCPU", NULL };
+	     *name; name++) {
+		ASSERT_EQ(0, arm_afresh("data-abort 0\ncrash 0"));
+		sh("! sh -c 'kill -%s $$'", *name);
+		EXPECT_HAS(frozen(), format(" address=0x0 signal=%s ", sh("kill -l %s", *name)));
+		EXPECT_HAS(details(), "watch=1\nhas_address=0\nat_delivery=1\n");
+	}
+	EXPECT_EQ(0, arm("none"));
+}
+
+CASE(the_registers_and_stack_are_kept_until_the_hit_is_forgotten)
+{
+	u64 size;
+
+	ASSERT_EQ(0, arm_afresh(format("%s\ncrash 0\n", at_step('a'))));
+	EXPECT_STREQ(format("%s\ncrash 0", at_step('a')), armed());
+	EXPECT_STREQ("", sh("cat " FROZEN "_details " FROZEN "_stack"));
+
+	sh("! SECRET=in-the-environment " FAULTS " segv");
+	EXPECT_HAS(details(), "watch=1\nhas_address=1\nat_delivery=0\nx0=0x8\n");
+	EXPECT_EQ(number_after(frozen(), "pc="), number_after(details(), "user_pc="));
+	size = number_after(sh("echo size $(wc -c < " FROZEN "_stack)"), "size ");
+	EXPECT_LT(0, size);
+	EXPECT_LACKS(sh("strings " FROZEN "_stack"), "in-the-environment");
+
+	EXPECT_EQ(0, arm("none"));
+	EXPECT_STREQ("", sh("cat " FROZEN "_details " FROZEN "_stack"));
+}
+
 CASE(another_cpus_unit_stays_silent_until_it_is_thawed)
 {
 	NEEDS_MODEL();
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	begin_trace(CPU);
 	ASSERT_EQ(0, arm_afresh(at_step('h')));
 	run_on(CPU, "steps a");
@@ -99,8 +140,8 @@ CASE(another_cpus_unit_stays_silent_until_it_is_thawed)
 	run_on(CPU, "steps b");
 	allow_deep_idle(true);
 	power_down(CPU, 3);
-	get(CPU, "live/started");
-	put_all(CPU, "commit=1");
+	get_file(CPU, "live/started");
+	set_files(CPU, "commit=1");
 	run_on(CPU, "steps c");
 	if (!going_offline_ends_a_run()) {
 		set_online(CPU, false);
@@ -150,6 +191,11 @@ CASE(bad_requests_arm_nothing)
 		{ "data-abort -1", EINVAL },
 		{ "data-abort 0 more", EINVAL },
 		{ "data-abort 4000000", ESRCH },
+		{ "crash", EINVAL },
+		{ "crash 0\nnone", EINVAL },
+		{ "crash 0\n\ncrash 0", EINVAL },
+		{ "user 0 0x1000 workload\ncrash 4000000", ESRCH },
+		{ "crash 0\nuser 0 0x100 no such file", ENOENT },
 		{ "kernel 0 0", EINVAL },
 		{ "kernel 0 0x1000", EINVAL },
 		{ "user 0 0x100", EINVAL },
@@ -163,6 +209,8 @@ CASE(bad_requests_arm_nothing)
 		EXPECT_EQ(requests[i].error, arm_afresh(requests[i].watch))
 		TH_LOG("%s", requests[i].watch);
 	}
+	EXPECT_EQ(E2BIG, arm(sh("yes crash 0 | head -17")));
+	EXPECT_EQ(E2BIG, arm(format("crash 0%*s", getpagesize(), "")));
 	EXPECT_STREQ("none", armed());
 
 	sh("ln -s workload 'two words'");

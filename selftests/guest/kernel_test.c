@@ -10,15 +10,16 @@
 CASE(going_offline_ends_only_that_cpus_run_and_keeps_its_trace)
 {
 	NEEDS_HOTPLUG_TO_END_RUNS();
-	put_all(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_h"));
-	put_all(CPU, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_h"));
+	set_files(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_h"));
+	set_files(CPU, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"),
+		  end_of("step_h"));
 	sh("etmctl start -C 0,%d", CPU);
 	run_on(CPU, "steps ab");
 	set_online(CPU, false);
-	EXPECT_STREQ("0", get(CPU, "enable_source"));
-	EXPECT_STREQ("1", get(0, "enable_source"));
+	EXPECT_STREQ("0", get_file(CPU, "enable_source"));
+	EXPECT_STREQ("1", get_file(0, "enable_source"));
 	set_online(CPU, true);
-	EXPECT_STREQ("0", get(CPU, "enable_source"));
+	EXPECT_STREQ("0", get_file(CPU, "enable_source"));
 	run_on(CPU, "steps c");
 	run_on(0, "steps d");
 
@@ -27,13 +28,13 @@ CASE(going_offline_ends_only_that_cpus_run_and_keeps_its_trace)
 	for (int cpu = 0; cpu <= CPU; cpu++)
 		EXPECT_STREQ(cpu ? "ab" : "d",
 			     steps_in(sh("etmctl decode --format calls --id %s capture",
-					 get(cpu, "mgmt/trctraceid"))));
+					 get_file(cpu, "mgmt/trctraceid"))));
 }
 
 CASE(a_run_that_hotplug_ended_can_be_collected_and_begun_again)
 {
 	NEEDS_HOTPLUG_TO_END_RUNS();
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	begin_trace(CPU);
 	run_on(CPU, "steps ab");
 	set_online(CPU, false);

@@ -17,7 +17,7 @@ CASE(record_holds_off_deep_idle_and_triggers_work)
 		     steps_in(record("--user --start step_f --stop step_b", "steps af..cbd")));
 	EXPECT_STREQ("e", steps_in(record("--user --after step_a --after step_b --range step_e",
 					  "steps ebaebe")));
-	EXPECT_STREQ("addr_cmp[0] unused", get(0, "addr_cmp_view"));
+	EXPECT_STREQ("addr_cmp[0] unused", get_file(0, "addr_cmp_view"));
 }
 
 CASE(start_and_doctor_warn_only_when_state_is_at_risk)
@@ -76,9 +76,9 @@ CASE(what_needs_our_driver_is_named)
 CASE(show_knows_mainlines_own_trap)
 {
 	load_driver(MAINLINE);
-	put_all(0, "mode=0; addr_idx=3");
+	set_files(0, "mode=0; addr_idx=3");
 	EXPECT_HAS(sh("etmctl show -C 0"), "can never trace: it begins stopped (mode bit 27 is 0)");
-	EXPECT_STREQ("0x3", get(0, "addr_idx"));
+	EXPECT_STREQ("0x3", get_file(0, "addr_idx"));
 }
 
 CASE(devices_may_have_any_of_their_names)

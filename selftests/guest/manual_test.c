@@ -4,10 +4,11 @@
 
 CASE(every_example_of_recording_runs)
 {
-	struct strings examples = split(sh("grep '^    etmctl ' data/recording.rst"), "\n");
+	struct strings examples =
+		split(sh("grep -h '^    etmctl ' data/recording.rst data/crashes.rst"), "\n");
 
 	NEEDS_DEVICE("tmc_etr0");
-	EXPECT_LE(9, examples.count);
+	EXPECT_LE(10, examples.count);
 	setenv("server", sh("./workload naps 99999 > /dev/null 2>&1 & echo $!"), true);
 	list_for_each(example, &examples) {
 		struct result result = run("%s", *example);

@@ -13,7 +13,7 @@ CASE(every_core_survives_power_down_in_one_capture)
 	end_trace();
 	for (int cpu = 0; cpu < 4; cpu++)
 		EXPECT_EQ(10, count_lines(sh("etmctl decode --format calls --id %s capture",
-					     get(cpu, "mgmt/trctraceid")),
+					     get_file(cpu, "mgmt/trctraceid")),
 					  "burst"));
 }
 
@@ -37,7 +37,7 @@ CASE(resources_are_allocated_for_each_core)
 	EXPECT_REFUSAL(
 		1, "CPU 2: this needs 2 address comparators (2 for --range), but the unit has 0",
 		"etmctl set --range fib@workload");
-	EXPECT_STREQ("0x0", get(0, "regs/trcviiectlr"));
+	EXPECT_STREQ("0x0", get_file(0, "regs/trcviiectlr"));
 }
 
 CASE(a_trigger_goes_to_a_core_that_can_do_it)
@@ -53,12 +53,14 @@ CASE(a_trigger_goes_to_a_core_that_can_do_it)
 CASE(the_last_of_every_resource_works_on_the_maximal_unit)
 {
 	NEEDS_MIXED();
-	put_all(3, USER_STARTED "; addr_idx=f; addr_single=%llx; addr_ctxtype=all; addr_context=7",
-		address_of("step_a"));
-	put_all(3,
+	set_files(3,
+		  USER_STARTED "; addr_idx=f; addr_single=%llx; addr_ctxtype=all; addr_context=7",
+		  address_of("step_a"));
+	set_files(
+		3,
 		"ctxid_masks=0 0f000000; vmid_idx=7; vmid_val=12345678; sshot_idx=7; sshot_ctrl=1008000");
-	put_all(3, "res_idx=1e; res_ctrl=30080; cntr_idx=3; cntr_ctrl=1e; cntr_val=2");
-	put_all(3, "res_idx=1f; res_ctrl=20008; event_vinst=1f");
+	set_files(3, "res_idx=1e; res_ctrl=30080; cntr_idx=3; cntr_ctrl=1e; cntr_val=2");
+	set_files(3, "res_idx=1f; res_ctrl=20008; event_vinst=1f");
 	sh("vboard-set 3 vmid 0x12345678");
 	EXPECT_HAS(steps_in(trace(3, "steps a..b..acd")), "cd");
 	EXPECT_LACKS(steps_in(decoded("calls")), "b");
@@ -67,10 +69,10 @@ CASE(the_last_of_every_resource_works_on_the_maximal_unit)
 CASE(the_minimal_unit_has_only_its_own_files)
 {
 	NEEDS_MIXED();
-	EXPECT_STREQ("ENOENT", get(2, "regs/trcviiectlr"));
-	EXPECT_STREQ("ENOENT", get(2, "live/seq_state"));
-	EXPECT_STREQ("ENOENT", get(1, "regs/trcstallctlr"));
-	put_all(2, USER_STARTED "; vinst_pe_cmp_start_stop=10000; sshot_pe_ctrl=3");
+	EXPECT_STREQ("ENOENT", get_file(2, "regs/trcviiectlr"));
+	EXPECT_STREQ("ENOENT", get_file(2, "live/seq_state"));
+	EXPECT_STREQ("ENOENT", get_file(1, "regs/trcstallctlr"));
+	set_files(2, USER_STARTED "; vinst_pe_cmp_start_stop=10000; sshot_pe_ctrl=3");
 	write_file("/sys/module/coresight_etmx/parameters/program_all", "1");
 	EXPECT_STREQ("ab", steps_in(trace(2, "steps a..b")));
 }

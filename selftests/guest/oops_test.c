@@ -11,7 +11,7 @@ static void prepare_to_oops(void)
 
 static void recover(void)
 {
-	sh("echo 1 > /proc/sys/kernel/panic_on_oops; dmesg -c | grep -q 'NULL pointer'");
+	sh("echo 1 > /proc/sys/kernel/panic_on_oops; dmesg -c | grep -q 'Internal error: Oops'");
 }
 
 CASE(an_oops_freezes_before_its_report_is_printed)
@@ -20,7 +20,7 @@ CASE(an_oops_freezes_before_its_report_is_printed)
 
 	NEEDS_MODEL();
 	prepare_to_oops();
-	put_all(CPU, "mode=88000000; syncfreq=8");
+	set_files(CPU, "mode=88000000; syncfreq=8");
 	begin_trace(CPU);
 	sh("echo data-abort 0 > " FREEZE_ON "; ! taskset 2 cat /proc/etmctl-oops");
 	recover();
@@ -32,7 +32,9 @@ CASE(an_oops_freezes_before_its_report_is_printed)
 	sh("etmctl stop -o capture; echo none > " FREEZE_ON);
 	calls = sh("etmctl decode --format calls capture | sed -n '/ oops_on_purpose$/,$p'");
 	EXPECT_HAS(calls, "do_mem_abort");
-	EXPECT_LACKS(calls, "printk");
+	/* It is inside the first, which has yet to reach a console. */
+	EXPECT_EQ(1, count_lines(calls, "_printk"));
+	EXPECT_LACKS(calls, "console_unlock");
 }
 
 CASE(an_oops_is_caught_in_its_module)
@@ -46,7 +48,53 @@ CASE(an_oops_is_caught_in_its_module)
 	recover();
 	EXPECT_HAS(result.err, "froze at 0xffff");
 	EXPECT_LACKS(result.err, "missed");
-	EXPECT_HAS(sh("etmctl decode --last 5 capture"), "oops");
+	EXPECT_HAS(result.err, "caused an oops for address 0x48;");
+	EXPECT_HAS(sh("etmctl decode --last 5 capture"), "first:\n  oops_on_purpose\n");
+}
+
+CASE(any_oops_is_a_crash)
+{
+	struct result result;
+
+	NEEDS_MODEL();
+	prepare_to_oops();
+	result = run(
+		"etmctl record --kernel --no-timestamps --stop-on crash -o capture -- cat /proc/etmctl-bug");
+	recover();
+	EXPECT_HAS(result.err, "caused an oops;");
+	EXPECT_LACKS(result.err, "missed");
+	EXPECT_HAS(sh("etmctl decode --last 5 capture"), "first:\n  bug_on_purpose\n");
+}
+
+CASE(trace_goes_on_after_an_oops_that_is_not_watched)
+{
+	NEEDS_MODEL();
+	prepare_to_oops();
+	set_files(CPU, USER_STARTED);
+	begin_trace(CPU);
+	sh("echo data-abort 0 > " FREEZE_ON "; ! taskset 2 cat /proc/etmctl-bug");
+	recover();
+	allow_deep_idle(false);
+	for (int tries = 0; tries < 300 && !model_register(CPU, "TRCPRGCTLR"); tries++)
+		usleep(100000);
+	allow_deep_idle(true);
+
+	EXPECT_STREQ("no", sh("cat " FROZEN));
+	run_on(CPU, "steps ab");
+	EXPECT_STREQ("ab", steps_in(end_trace()));
+}
+
+CASE(a_message_after_an_earlier_oops_silences_nothing)
+{
+	NEEDS_MODEL();
+	prepare_to_oops();
+	sh("! cat /proc/etmctl-oops");
+	recover();
+	set_files(CPU, USER_STARTED);
+	begin_trace(CPU);
+	sh("echo crash 0 > " FREEZE_ON "; echo a message > /dev/kmsg");
+	run_on(CPU, "steps ab");
+	EXPECT_STREQ("ab", steps_in(end_trace()));
 }
 
 TEST_HARNESS_MAIN

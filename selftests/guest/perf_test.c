@@ -98,7 +98,7 @@ CASE(each_option_changes_the_packets_and_staged_ones_do_not)
 	const char *plain, *rich;
 
 	for (int cpu = 0; cpu < cpu_count(); cpu++)
-		put_all(cpu, "mode=8001870");
+		set_files(cpu, "mode=8001870");
 	perf_record(filtered("etmctl/u", "filter fib"), "./workload fib 10");
 	plain = packets();
 	EXPECT_LT(0, count_of(plain, "I_ATOM"));
@@ -168,12 +168,13 @@ CASE(etmctl_opts_in_to_the_staged_triggers_whose_state_follows_the_thread)
 
 	for (int cpu = 0; cpu < cpu_count(); cpu++) {
 		for (int n = 0; n < 3; n++)
-			put_all(cpu, "regs/trcacvr%d=%llx", n,
-				address_of(format("step_%c", 'a' + n)));
-		put_all(cpu,
+			set_files(cpu, "regs/trcacvr%d=%llx", n,
+				  address_of(format("step_%c", 'a' + n)));
+		set_files(
+			cpu,
 			"regs/trcrsctlr2=40001; regs/trcrsctlr3=40002; regs/trcseqevr0=2; regs/trcseqevr1=3");
-		put_all(cpu, "regs/trcrsctlr6=40004; cntr_ctrl=6; cntr_val=3");
-		put_all(cpu, "regs/trcrsctlr4=20040; regs/trcrsctlr5=20001; event_vinst=82");
+		set_files(cpu, "regs/trcrsctlr6=40004; cntr_ctrl=6; cntr_val=3");
+		set_files(cpu, "regs/trcrsctlr4=20040; regs/trcrsctlr5=20001; event_vinst=82");
 	}
 	before = all_files(0);
 	EXPECT_STREQ("cefg", steps_under(THREAD "etmctl/u", "0ac1d.b0cd1c.e0fg"));
@@ -221,7 +222,7 @@ CASE(conflicts_are_refused)
 			     "/u", "filter 0/4,filter 8/4,filter 16/4,filter 24/4,filter 32/4")));
 
 	for (int cpu = 0; cpu < cpu_count(); cpu++)
-		put_all(cpu, "mode=88000000; addr_range=1000 2000");
+		set_files(cpu, "mode=88000000; addr_range=1000 2000");
 	EXPECT_STREQ(
 		"the configuration excludes all the code that the event asks for; check its u and k",
 		refusal(THREAD "etmctl/u"));
@@ -270,12 +271,12 @@ CASE(a_configuration_enabled_in_configfs_applies_to_sysfs_runs_and_outlasts_a_re
 	NEEDS_DEVICE("tmc_etr0");
 	sh("cd " CONFIGFS "/configurations/autofdo; echo 1 > enable; echo 1 > preset");
 	load_driver(OURS);
-	put_all(1, USER_STARTED);
+	set_files(1, USER_STARTED);
 	EXPECT_GT(FIB_15_CALLS / 2, count_lines(trace(1, "fib 15"), "fib"));
 	activate_a_sink();
-	put_all(1, "cntr_ctrl=1");
-	EXPECT_EQ(EINVAL, put(1, "enable_source", "1"));
-	EXPECT_HAS(get(1, "last_error"), "would overwrite TRCCNTCTLR0");
+	set_files(1, "cntr_ctrl=1");
+	EXPECT_EQ(EINVAL, set_file(1, "enable_source", "1"));
+	EXPECT_HAS(get_file(1, "last_error"), "would overwrite TRCCNTCTLR0");
 	sh("cd " CONFIGFS "/configurations/autofdo; echo 0 > enable");
 	EXPECT_HAS(sh("cat " PMU "/events/etmctl"), "configid=");
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Power-down, hotplug, suspend, loading and unloading. */
 #include "lib/board-test.h"
+#include "lib/storm.h"
 
 #define CPU 1
 
@@ -12,16 +13,18 @@ static void begin_half_way(void)
 {
 	static const char letters[] = "abcdefh";
 
-	put_all(CPU, USER_STOPPED);
+	set_files(CPU, USER_STOPPED);
 	for (int n = 0; letters[n]; n++)
-		put_all(CPU, "regs/trcacvr%d=%llx", n, address_of(format("step_%c", letters[n])));
-	put_all(CPU, "regs/trcvissctlr=20001; sshot_ctrl=4; regs/trcrsctlr2=30001");
-	put_all(CPU,
+		set_files(CPU, "regs/trcacvr%d=%llx", n, address_of(format("step_%c", letters[n])));
+	set_files(CPU, "regs/trcvissctlr=20001; sshot_ctrl=4; regs/trcrsctlr2=30001");
+	set_files(
+		CPU,
 		"regs/trcrsctlr8=40008; regs/trcrsctlr9=40010; regs/trcseqevr0=8; regs/trcseqevr1=9");
-	put_all(CPU, "regs/trcrsctlr10=40020; cntr_ctrl=a; cntr_val=4");
-	put_all(CPU,
+	set_files(CPU, "regs/trcrsctlr10=40020; cntr_ctrl=a; cntr_val=4");
+	set_files(
+		CPU,
 		"regs/trcrsctlr4=40040; regs/trcrsctlr5=20040; regs/trcrsctlr6=40040; regs/trcrsctlr7=20001");
-	put_all(CPU, "event=838202; event_instren=7");
+	set_files(CPU, "event=838202; event_instren=7");
 	begin_trace(CPU);
 	run_on(CPU, "steps gacdff");
 }
@@ -49,7 +52,7 @@ CASE(triggers_survive_a_thousand_power_downs)
 	power_down(CPU, 1000);
 	EXPECT_LE(saves + 1000, get_number(CPU, "stats/saves"));
 	EXPECT_LE(saves + 1000, get_number(CPU, "stats/restores"));
-	EXPECT_STREQ("0", get(CPU, "stats/power_losses"));
+	EXPECT_STREQ("0", get_file(CPU, "stats/power_losses"));
 	finish(_metadata);
 }
 
@@ -60,7 +63,7 @@ CASE(triggers_survive_hotplug)
 	begin_half_way();
 	for (int i = 0; i < 3; i++) {
 		set_online(CPU, false);
-		EXPECT_STREQ("0x2", get(CPU, "live/cntr_val0"));
+		EXPECT_STREQ("0x2", get_file(CPU, "live/cntr_val0"));
 		set_online(CPU, true);
 	}
 	finish(_metadata);
@@ -117,7 +120,7 @@ CASE(power_lost_without_notice_is_counted_and_mended)
 	allow_deep_idle(false);
 	EXPECT_EQ(1, model_register(CPU, "TRCPRGCTLR"));
 	finish(_metadata);
-	EXPECT_STREQ("1", get(CPU, "stats/power_losses"));
+	EXPECT_STREQ("1", get_file(CPU, "stats/power_losses"));
 	EXPECT_HAS(run("etmctl decode capture").err, "1 power-down that came without notice");
 }
 
@@ -125,10 +128,10 @@ CASE(pm_save_enable_1_asks_for_power_and_mends_the_loss)
 {
 	NEEDS_MODEL();
 	load_driver(OURS " pm_save_enable=1");
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	begin_trace(CPU);
 	power_down(CPU, 5);
-	EXPECT_STREQ("0", get(CPU, "stats/saves"));
+	EXPECT_STREQ("0", get_file(CPU, "stats/saves"));
 	EXPECT_LE(5, get_number(CPU, "stats/power_losses"));
 	allow_deep_idle(false);
 	EXPECT_EQ(8, model_register(CPU, "TRCPDCR"));
@@ -151,23 +154,64 @@ CASE(no_file_touches_an_unpowered_unit)
 	u64 accesses;
 
 	NEEDS_MODEL();
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	begin_trace(CPU);
 	set_online(CPU, false);
 	accesses = model_count(CPU, "accesses");
 	run("cd " DEVICES "/etm%d; cat * mgmt/* trcidr/* regs/* live/* stats/*", CPU);
-	put_all(CPU, "addr_range=%llx %llx; commit=1", address_of("step_b"), end_of("step_b"));
+	set_files(CPU, "addr_range=%llx %llx; commit=1", address_of("step_b"), end_of("step_b"));
 	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
 
 	set_online(CPU, true);
 	run_on(CPU, "steps ab");
 	set_online(CPU, false);
 	accesses = model_count(CPU, "accesses");
-	put_all(CPU, "enable_source=0");
-	EXPECT_EQ(going_offline_ends_a_run() ? ENODEV : ENXIO, put(CPU, "enable_source", "1"));
+	set_files(CPU, "enable_source=0");
+	EXPECT_EQ(going_offline_ends_a_run() ? ENODEV : ENXIO, set_file(CPU, "enable_source", "1"));
 	EXPECT_EQ(accesses, model_count(CPU, "accesses"));
 	set_online(CPU, true);
 	EXPECT_STREQ("b", steps_in(trace(CPU, "steps ab")));
+}
+
+/* The model counts an access to a trace register while the OS lock is set. */
+CASE(every_file_can_be_read_while_the_os_lock_is_set)
+{
+	struct strings paths =
+		split(sh("ls %1$s/mgmt/* %1$s/live/* %1$s/stats/*", unit_file(CPU, "")), "\n");
+
+	NEEDS_MODEL();
+	ASSERT_LT(20, paths.count);
+	allow_deep_idle(false);
+	for (int tracing = 0; tracing < 2; tracing++) {
+		if (tracing)
+			begin_trace(CPU);
+		list_for_each(path, &paths)
+			sh("vboard-set %d lose-power; exec cat %s", CPU, *path);
+	}
+	sh("vboard-set %d lose-power", CPU);
+	set_files(CPU, "enable_source=0");
+	EXPECT_STREQ("0x0", get_file(CPU, "mgmt/trcclaimclr"));
+}
+
+CASE(a_power_down_and_an_enable_stay_cheap)
+{
+	const char *before, *after;
+	u64 accesses;
+
+	NEEDS_MODEL();
+	allow_deep_idle(false);
+	activate_a_sink();
+	accesses = model_count(CPU, "accesses");
+	set_files(CPU, "enable_source=1");
+	EXPECT_EQ(22, model_count(CPU, "accesses") - accesses);
+
+	/* Counted on the CPU itself, so that no power-down is half done. */
+	before = sh("taskset %x vboard-stat %d", 1 << CPU, CPU);
+	allow_deep_idle(true);
+	power_down(CPU, 20);
+	after = sh("taskset %x vboard-stat %d", 1 << CPU, CPU);
+	EXPECT_EQ(29 * (number_after(after, "power_downs=") - number_after(before, "power_downs=")),
+		  number_after(after, "accesses=") - number_after(before, "accesses="));
 }
 
 CASE(a_cpu_that_is_offline_at_load_appears_later)
@@ -209,55 +253,59 @@ CASE(running_out_of_trace_ids_is_explained)
 	load_driver(OURS);
 	activate_a_sink();
 	sh("/sbin/insmod data/take-ids.ko");
-	error = put(CPU, "enable_source", "1");
+	error = set_file(CPU, "enable_source", "1");
 	sh("/sbin/rmmod take-ids");
 	EXPECT_EQ(EINVAL, error);
-	EXPECT_HAS(get(CPU, "last_error"), "trace IDs have run out");
-	put_all(CPU, "enable_source=1");
+	EXPECT_HAS(get_file(CPU, "last_error"), "trace IDs have run out");
+	set_files(CPU, "enable_source=1");
 }
 
 CASE(boot_enable_starts_tracing_at_load)
 {
 	load_driver(OURS " boot_enable=1");
-	EXPECT_STREQ("0", get(0, "enable_source"));
+	EXPECT_STREQ("0", get_file(0, "enable_source"));
 	activate_a_sink();
 	load_driver(OURS " boot_enable=1");
-	EXPECT_STREQ("1", get(0, "enable_source"));
+	EXPECT_STREQ("1", get_file(0, "enable_source"));
 	/* The ring keeps only the CPU that was busy last. */
 	sh("taskset 1 etmctl stop -o capture");
 	EXPECT_LT(0, number_after(decoded("summary"), "): "));
 }
 
-CASE(four_shells_write_at_random_through_enable_hotplug_and_reload)
+static unsigned int write_files(unsigned int *seed)
 {
-	write_file(
-		"writer",
-		"RANDOM=$1; files='mode reset commit addr_idx addr_range addr_start addr_stop addr_single\n"
-		"addr_clear addr_ctxtype res_idx res_ctrl cntr_idx cntr_ctrl cntr_val seq_event sshot_ctrl\n"
-		"event event_vinst enable_source enable_source regs/trcvissctlr regs/trcacvr1 live/seq_state\n"
-		"stats/saves mgmt/trcpdsr'\n"
-		"while [ ! -e done ]; do for file in $files; do\n"
-		"	path=" DEVICES "/etm$((RANDOM % 2))/$file\n"
-		"	case $((RANDOM % 5)) in\n"
-		"	0) read -r line < $path ;;\n"
-		"	1) echo $RANDOM $((RANDOM * 4)) > $path ;;\n"
-		"	2) echo $((RANDOM % 6))000$((RANDOM % 4)) > $path && echo >> written ;;\n"
-		"	*) echo $((RANDOM % 3)) > $path && echo >> written ;;\n"
-		"	esac\n"
-		"done; done\n");
-	/* With the sink activated, the writers would keep the module in use for ever. */
-	sh("sink=$(ls " DEVICES "/*et[bf]0/enable_sink)\n"
-	   "for seed in 1 2 3 4; do sh writer $seed 2> /dev/null & done\n"
-	   "for round in 1 2 3 4 5 6; do\n"
-	   "	echo 1 > $sink\n"
-	   "	for state in 0 1; do echo $state > /sys/devices/system/cpu/cpu1/online; sleep 0.2; done\n"
-	   "	echo 0 > $sink\n"
-	   "	until /sbin/rmmod " OURS "; do\n"
-	   "		for unit in " DEVICES "/etm*; do echo 0 > $unit/enable_source; done\n"
-	   "	done\n"
-	   "	/sbin/modprobe " OURS "\n"
-	   "done; touch done; wait");
-	EXPECT_LT(200, number_after(sh("echo n=$(wc -l < written)"), "n="));
+	return write_at_random(seed).writes;
+}
+
+/* With the sink activated, the writers could keep the module in use for ever. */
+static unsigned int plug_and_reload(unsigned int *seed)
+{
+	const char *sink = find_files(DEVICES "/*et[bf]0/enable_sink").at[0];
+
+	write_path(sink, "1");
+	for (int online = 0; online <= 1; online++) {
+		set_online(1, online);
+		usleep(200000);
+	}
+	write_path(sink, "0");
+	while (!try_to_unload())
+		;
+	sh("/sbin/modprobe " OURS);
+	return 1;
+}
+
+CASE(four_processes_write_at_random_through_enable_hotplug_and_reload)
+{
+	static const struct storm_user users[] = {
+		{ "reload", plug_and_reload }, { "first", write_files },  { "second", write_files },
+		{ "third", write_files },      { "fourth", write_files },
+	};
+	const struct storm_score *scores = run_storm(users, ARRAY_SIZE(users), 1, 6);
+	unsigned int written = 0;
+
+	for (size_t i = 1; i < ARRAY_SIZE(users); i++)
+		written += scores[i].successes;
+	EXPECT_LT(200, written);
 
 	sh("etmctl stop --discard; etmctl reset");
 	EXPECT_EQ(FIB_15_CALLS, count_lines(record("--user", "fib 15"), "fib"));

@@ -21,14 +21,14 @@ CASE(the_unprivileged_can_change_nothing)
 
 	sh("etmctl set --user --function target@workload --nth 3; etmctl start -C 0");
 	files = all_files(0);
-	EXPECT_EQ(EINVAL, put(0, "mode", "junk"));
-	last_error = get(0, "last_error");
+	EXPECT_EQ(EINVAL, set_file(0, "mode", "junk"));
+	last_error = get_file(0, "last_error");
 
 	EXPECT_HAS(sh(LIST_WRITABLE), "/freeze_on");
 	EXPECT_STREQ("", as_nobody(LIST_WRITABLE).out);
 	read_by_nobody();
 	EXPECT_NE(0, as_nobody("etmctl stop --discard").status);
-	EXPECT_STREQ(last_error, get(0, "last_error"));
+	EXPECT_STREQ(last_error, get_file(0, "last_error"));
 	EXPECT_STREQ(files, all_files(0));
 }
 
@@ -36,16 +36,16 @@ CASE(the_unprivileged_can_read_no_kernel_address)
 {
 	const char *probe = format("%llx", kernel_symbol("ksys_sync"));
 
-	put_all(0, "addr_range=" KERNEL_ADDRESS "0000 " KERNEL_ADDRESS "beec");
-	put_all(0, "addr_idx=2; addr_start=" KERNEL_ADDRESS "f00c");
+	set_files(0, "addr_range=" KERNEL_ADDRESS "0000 " KERNEL_ADDRESS "beec");
+	set_files(0, "addr_idx=2; addr_start=" KERNEL_ADDRESS "f00c");
 	sh("etmctl start -C 0; echo kernel 0 %s > " FREEZE_ON "; sync", probe);
-	EXPECT_EQ(EINVAL, put(0, "addr_start", KERNEL_ADDRESS "f00cz"));
+	EXPECT_EQ(EINVAL, set_file(0, "addr_start", KERNEL_ADDRESS "f00cz"));
 	EXPECT_HAS(sh("cat " FROZEN), probe);
 
 	for (int n = 0; n <= 2; n += 2) {
 		const char *seen;
 
-		put_all(0, "addr_idx=%d", n);
+		set_files(0, "addr_idx=%d", n);
 		seen = format("%s%s", read_by_nobody(),
 			      as_nobody("etmctl list; etmctl status").out);
 		EXPECT_LACKS(seen, "ffff8000");
@@ -54,6 +54,16 @@ CASE(the_unprivileged_can_read_no_kernel_address)
 		EXPECT_HAS(seen, "0x8000000");
 		EXPECT_HAS(seen, "Permission denied");
 	}
+	sh("echo none > " FREEZE_ON);
+}
+
+CASE(the_unprivileged_can_read_no_registers_or_stack)
+{
+	sh("echo none > " FREEZE_ON "; echo crash 0 > " FREEZE_ON "; ! ./faults segv");
+	EXPECT_HAS(sh("cat " FROZEN "_details"), "sp=0x");
+	EXPECT_STRNE("", sh("od " FROZEN "_stack | tail -n +2"));
+	EXPECT_HAS(as_nobody("cat " FROZEN "_details").err, "Permission denied");
+	EXPECT_HAS(as_nobody("cat " FROZEN "_stack").err, "Permission denied");
 	sh("echo none > " FREEZE_ON);
 }
 

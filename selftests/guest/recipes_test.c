@@ -44,7 +44,7 @@ CASE(timestamps_and_cycle_counts)
 	int stamps = 0;
 
 	follow_recipe("timing");
-	put_all(0, "addr_range=%llx %llx", address_of("fib"), end_of("burst"));
+	set_files(0, "addr_range=%llx %llx", address_of("fib"), end_of("burst"));
 	EXPECT_EQ(10, count_lines(trace(0, "naps 10"), "burst"));
 	lines = split(decoded("events"), "\n");
 	list_for_each(line, &lines) {
@@ -99,7 +99,7 @@ CASE(strobing)
 {
 	u64 all;
 
-	put_all(0, USER_STARTED);
+	set_files(0, USER_STARTED);
 	trace(0, "spin 6000");
 	all = instructions();
 	follow_recipe("strobe");
@@ -125,15 +125,15 @@ CASE(the_return_stack_shrinks_trace_and_branch_broadcast_grows_it)
 	u64 smaller = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(modes); i++) {
-		put_all(0, "mode=%s; addr_range=%llx %llx", modes[i], address_of("fib"),
-			end_of("fib"));
+		set_files(0, "mode=%s; addr_range=%llx %llx", modes[i], address_of("fib"),
+			  end_of("fib"));
 		EXPECT_EQ(FIB_15_CALLS, count_lines(trace(0, "fib 15"), "fib"));
 		EXPECT_LT(smaller, capture_size());
 		smaller = capture_size();
 	}
 
 	/* Broadcast everywhere but in fib() is no broadcast at all. */
-	put_all(0, "bb_ctrl=1");
+	set_files(0, "bb_ctrl=1");
 	EXPECT_EQ(FIB_15_CALLS, count_lines(trace(0, "fib 15"), "fib"));
 	EXPECT_GT(smaller, capture_size());
 }
@@ -151,13 +151,13 @@ CASE(selector_pairs)
 	};
 
 	NEEDS_MODEL();
-	put_all(0, USER_STARTED "; event_vinst=81; addr_range=%llx %llx resource",
-		address_of("step_a"), end_of("step_b"));
-	put_all(0, "addr_idx=2; addr_range=%llx %llx resource", address_of("step_b"),
-		end_of("step_c"));
+	set_files(0, USER_STARTED "; event_vinst=81; addr_range=%llx %llx resource",
+		  address_of("step_a"), end_of("step_b"));
+	set_files(0, "addr_idx=2; addr_range=%llx %llx resource", address_of("step_b"),
+		  end_of("step_c"));
 	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
-		put_all(0, "res_idx=2; res_ctrl=%x; res_idx=3; res_ctrl=%x",
-			pairs[i].first | 0x50001, pairs[i].second | 0x50002);
+		set_files(0, "res_idx=2; res_ctrl=%x; res_idx=3; res_ctrl=%x",
+			  pairs[i].first | 0x50001, pairs[i].second | 0x50002);
 		EXPECT_STREQ(pairs[i].traced, steps_in(trace(0, "steps abcd")));
 	}
 }
@@ -165,7 +165,7 @@ CASE(selector_pairs)
 CASE(a_vmid_comparator)
 {
 	NEEDS_MODEL();
-	put_all(0, "mode=48000080; addr_range=0 ffffffffffff; addr_ctxtype=vmid; vmid_val=7");
+	set_files(0, "mode=48000080; addr_range=0 ffffffffffff; addr_ctxtype=vmid; vmid_val=7");
 	begin_trace(0);
 	run_on(0, "steps a");
 	sh("vboard-set 0 vmid 7");
@@ -177,8 +177,8 @@ CASE(a_vmid_comparator)
 CASE(an_external_input)
 {
 	NEEDS_MODEL();
-	put_all(0, USER_STARTED
-		"; ext_inp_sel=0900; res_idx=2; res_ctrl=2; event_vinst=2; stall_level=8");
+	set_files(0, USER_STARTED
+		  "; ext_inp_sel=0900; res_idx=2; res_ctrl=2; event_vinst=2; stall_level=8");
 	begin_trace(0);
 	sh("vboard-set 0 input 8");
 	run_on(0, "steps a");
@@ -191,7 +191,7 @@ CASE(an_overflow_is_reported_and_trace_resumes)
 {
 	NEEDS_MODEL();
 	allow_deep_idle(false);
-	put_all(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_h"));
+	set_files(0, USER_STARTED "; addr_range=%llx %llx", address_of("step_a"), end_of("step_h"));
 	begin_trace(0);
 	run_on(0, "steps a");
 	sh("vboard-set 0 overflow 2");
@@ -206,7 +206,7 @@ CASE(delay_makes_a_trigger_late)
 
 	NEEDS_MODEL();
 	follow_recipe("counter");
-	put_all(0, "addr_idx=2; addr_range=%llx %llx", address_of("filler"), end_of("filler"));
+	set_files(0, "addr_idx=2; addr_range=%llx %llx", address_of("filler"), end_of("filler"));
 	allow_deep_idle(false);
 	trace(0, "steps aaa");
 	prompt = instructions();

@@ -4,12 +4,7 @@
 
 #include "lib/board-test.h"
 
-#define NEEDS_A_LARGE_SINK() \
-	SKIP_UNLESS(has_device("tmc_etr0") || has_device("trbe0"), "needs an ETR or a TRBE")
-
 #define QUICK "etmctl record --user --no-timestamps "
-/* Waits until a record in the background, with its messages in `log`, has begun. */
-#define BEGUN "until grep -qs Ctrl-C log; do kill -0 $!; sleep 0.1; done; "
 
 static const char *settings(void)
 {
@@ -31,7 +26,7 @@ CASE(every_process_decodes_against_its_own_code_as_it_was_then)
 	/* bare and workload are linked at one address. The stranger runs workload's code too. */
 	pages = split(
 		sh("./workload naps 9999 & cp plugins doomed\n"
-		   "etmctl record --user -o capture -- sh -c './doomed ./plugin-a.so ./plugin-b.so clock; rm doomed; ./bare > /dev/null; exec ./workload thread 15'"),
+		   "etmctl record --user -o capture -- sh -c './doomed ./plugin-a.so ./plugin-b.so clock; rm doomed; ./bare > /dev/null; exec ./workload-threads thread 15'"),
 		"\n");
 	ASSERT_EQ(2, pages.count);
 	EXPECT_STREQ(pages.at[0], pages.at[1]);
@@ -108,7 +103,7 @@ CASE(a_running_process_is_traced_and_left_as_it_was)
 CASE(recording_a_process_ends_when_it_does)
 {
 	NEEDS_A_LARGE_SINK();
-	sh("mkfifo go; sh -c 'read word < go; exec ./workload thread 15' & pid=$!\n" QUICK
+	sh("mkfifo go; sh -c 'read word < go; exec ./workload-threads thread 15' & pid=$!\n" QUICK
 	   "--pid $pid -o capture 2> log & " BEGUN "echo > go; wait $!");
 	EXPECT_HAS(sh("cat log"), " ended");
 	EXPECT_EQ(FIB_15_CALLS, count_lines(decoded("calls"), "fib"));

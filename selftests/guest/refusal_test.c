@@ -86,7 +86,7 @@ CASE(a_folder_that_holds_a_capture)
 
 	sh("etmctl start");
 	EXPECT_REFUSAL(1, "already holds a capture", "etmctl stop -o capture");
-	EXPECT_STREQ("1", get(0, "enable_source"));
+	EXPECT_STREQ("1", get_file(0, "enable_source"));
 	EXPECT_STREQ(sums, sh("find capture -type f -exec md5sum {} +"));
 }
 
@@ -142,7 +142,7 @@ CASE(a_bad_core_is_skipped_unless_it_is_asked_for)
 
 		sh("rm -rf capture; vboard-set 0 defaults; vboard-set 0 %s 1", faults[i][0]);
 		EXPECT_REFUSAL(1, faults[i][1], "etmctl start -C 0-1");
-		EXPECT_STREQ("0", get(1, "enable_source"));
+		EXPECT_STREQ("0", get_file(1, "enable_source"));
 
 		result = run("etmctl record --user -o capture -- ./workload fib 15");
 		EXPECT_HAS(result.err, "skipping CPU 0");

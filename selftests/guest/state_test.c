@@ -23,13 +23,13 @@ CASE(a_trigger_goes_on_after_a_module_reload)
 	const char *before;
 
 	begin_half_way();
-	before = get(0, "image");
+	before = get_file(0, "image");
 	sh("etmctl save state");
 	load_driver(OURS);
 	sh("etmctl restore state");
-	EXPECT_STREQ(before, get(0, "image"));
-	EXPECT_STREQ("0", get(0, "pending"));
-	EXPECT_STREQ("0", get(1, "enable_source"));
+	EXPECT_STREQ(before, get_file(0, "image"));
+	EXPECT_STREQ("0", get_file(0, "pending"));
+	EXPECT_STREQ("0", get_file(1, "enable_source"));
 	finish(_metadata);
 
 	/* The progress was for that run only. */
@@ -61,6 +61,7 @@ CASE(without_the_hook_that_sleep_ends_the_trace)
 			run("etmctl stop -o capture --image workload; etmctl decode --format calls capture")
 				.out,
 			"wanted"));
+	EXPECT_HAS(sh("cat capture/etmctl.ini"), "was reset during the run");
 }
 
 CASE(the_boot_unit_restores_its_file)
@@ -83,18 +84,31 @@ CASE(seeded_images_come_back_whole)
 		for (int cpu = 0; cpu < 2; cpu++) {
 			list_for_each(file, &files)
 				for (int i = 0; i < 4; i++)
-					put(cpu, format("regs/%s", basename(*file)),
-					    format("%llx", (u64)seeded(&seed, 1 << 24)
-									   << seeded(&seed, 40) >>
-								   seeded(&seed, 32)));
-			before[cpu] = get(cpu, "image");
+					set_file(cpu, format("regs/%s", basename(*file)),
+						 format("%llx",
+							(u64)seeded(&seed, 1 << 24)
+									<< seeded(&seed, 40) >>
+								seeded(&seed, 32)));
+			before[cpu] = get_file(cpu, "image");
 		}
 		sh("etmctl save state; etmctl reset");
-		EXPECT_STRNE(before[0], get(0, "image"));
+		EXPECT_STRNE(before[0], get_file(0, "image"));
 		sh("etmctl restore state");
-		EXPECT_STREQ(before[0], get(0, "image"));
-		EXPECT_STREQ(before[1], get(1, "image"));
+		EXPECT_STREQ(before[0], get_file(0, "image"));
+		EXPECT_STREQ(before[1], get_file(1, "image"));
 	}
+}
+
+CASE(an_edited_state_restores_like_a_clean_one)
+{
+	const char *saved;
+
+	begin_half_way();
+	saved = sh("etmctl stop --discard --save state; etmctl reset; cat state");
+	sh("awk '{ sub(/cpu /, \"cpu\"); sub(/= user/, \"= User\"); print /@/ ? $0 : toupper($0) }' state > edited");
+	sh("etmctl restore edited; etmctl save again");
+	EXPECT_STREQ(saved, sh("cat again"));
+	finish(_metadata);
 }
 
 CASE(sinks_are_restored)
@@ -135,7 +149,7 @@ CASE(what_only_held_for_an_earlier_boot_is_refused)
 	EXPECT_REFUSAL(1, "a thread or virtual machine of an earlier boot", "%s", restore);
 	sh("etmctl set --start 0xffff800080010000");
 	EXPECT_REFUSAL(1, "is a kernel address of an earlier boot", "%s", restore);
-	put_all(0, "addr_start=ffff800080020000");
+	set_files(0, "addr_start=ffff800080020000");
 	EXPECT_REFUSAL(1, "kernel addresses of an earlier boot, and not their names", "%s",
 		       restore);
 }
@@ -152,7 +166,7 @@ CASE(the_version_1_sample_restores)
 {
 	NEEDS_MODEL();
 	sh("etmctl restore data/v1.state");
-	EXPECT_STREQ("1", get(0, "enable_source"));
+	EXPECT_STREQ("1", get_file(0, "enable_source"));
 	finish(_metadata);
 }
 

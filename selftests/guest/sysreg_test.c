@@ -5,7 +5,7 @@
 #define CPU 0
 
 #define NEEDS_SYSREG() \
-	SKIP_UNLESS(same(get(CPU, "mgmt/trcpidr0"), "ENOENT"), "needs system-register access")
+	SKIP_UNLESS(same(get_file(CPU, "mgmt/trcpidr0"), "ENOENT"), "needs system-register access")
 
 static bool is_at_el2(void)
 {
@@ -17,9 +17,9 @@ CASE(every_file_can_be_read_and_every_register_programmed)
 	NEEDS_SYSREG();
 	for (int cpu = 0; cpu < cpu_count(); cpu++)
 		sh("cd " DEVICES "/et[em]%d; cat mgmt/* trcidr/* regs/* live/* stats/*", cpu);
-	EXPECT_STREQ("1", get(CPU, "ts_source"));
+	EXPECT_STREQ("1", get_file(CPU, "ts_source"));
 	write_file("/sys/module/coresight_etmx/parameters/program_all", "1");
-	put_all(CPU, USER_STARTED);
+	set_files(CPU, USER_STARTED);
 	EXPECT_STREQ("ab", steps_in(trace(CPU, "steps ab")));
 }
 
@@ -29,17 +29,17 @@ CASE(trace_and_its_triggers_survive_power_down)
 	NEEDS_SYSREG();
 	NEEDS_MODEL();
 	load_driver(OURS " pm_save_enable=1");
-	put_all(CPU, USER_STOPPED "; addr_start=%llx; addr_idx=1; addr_stop=%llx",
-		address_of("step_b"), address_of("step_e"));
-	put_all(CPU, "regs/trcacvr2=%llx; regs/trcrsctlr2=40004", address_of("step_c"));
-	put_all(CPU, "cntr_ctrl=2; cntr_val=5");
+	set_files(CPU, USER_STOPPED "; addr_start=%llx; addr_idx=1; addr_stop=%llx",
+		  address_of("step_b"), address_of("step_e"));
+	set_files(CPU, "regs/trcacvr2=%llx; regs/trcrsctlr2=40004", address_of("step_c"));
+	set_files(CPU, "cntr_ctrl=2; cntr_val=5");
 	begin_trace(CPU);
 	run_on(CPU, "steps abc");
 	power_down(CPU, 5);
 	run_on(CPU, "steps cdef");
-	EXPECT_STREQ("0x3", get(CPU, "live/cntr_val0"));
+	EXPECT_STREQ("0x3", get_file(CPU, "live/cntr_val0"));
 	EXPECT_STREQ("bccde", steps_in(end_trace()));
-	EXPECT_STREQ("0", get(CPU, "stats/power_losses"));
+	EXPECT_STREQ("0", get_file(CPU, "stats/power_losses"));
 }
 
 CASE(context_ids_are_pids_at_el2)
@@ -47,9 +47,9 @@ CASE(context_ids_are_pids_at_el2)
 	const char *pid;
 
 	SKIP_UNLESS(is_at_el2(), "needs a kernel at EL2");
-	put_all(CPU,
-		"mode=48000040; addr_range=0 ffffffffffff; regs/trcacatr0=4; regs/trcacatr1=4");
-	EXPECT_STREQ("0x8080", get(CPU, "mgmt/trcconfig"));
+	set_files(CPU,
+		  "mode=48000040; addr_range=0 ffffffffffff; regs/trcacatr0=4; regs/trcacatr1=4");
+	EXPECT_STREQ("0x8080", get_file(CPU, "mgmt/trcconfig"));
 	begin_trace(CPU);
 	pid = sh("echo $$; cd " DEVICES "/et[em]%d; printf %%x $$ > ctxid_pid; echo 1 > commit\n"
 		 "cd $OLDPWD; exec taskset %x ./workload steps ab",
@@ -64,8 +64,8 @@ CASE(an_ete_has_a_register_for_each_input)
 {
 	NEEDS_DEVICE("ete0");
 	NEEDS_MODEL();
-	EXPECT_EQ(EINVAL, put(CPU, "ext_inp_sel", "1"));
-	put_all(CPU, USER_STARTED "; regs/trcextinselr1=91; regs/trcrsctlr2=2; event_vinst=2");
+	EXPECT_EQ(EINVAL, set_file(CPU, "ext_inp_sel", "1"));
+	set_files(CPU, USER_STARTED "; regs/trcextinselr1=91; regs/trcrsctlr2=2; event_vinst=2");
 	begin_trace(CPU);
 	run_on(CPU, "steps a");
 	sh("vboard-set %d input %d", CPU, 0x91);
@@ -78,9 +78,9 @@ CASE(skip_power_up_and_the_wrong_minimum_threshold_are_allowed_for)
 {
 	SKIP_UNLESS(!run("grep -q 'board quirks' /proc/device-tree/model").status,
 		    "needs board quirks");
-	put_all(1, "mode=48100020; cyc_threshold=4");
-	EXPECT_STREQ("0x48000020", get(1, "mode"));
-	EXPECT_EQ(EINVAL, put(1, "cyc_threshold", "3"));
+	set_files(1, "mode=48100020; cyc_threshold=4");
+	EXPECT_STREQ("0x48000020", get_file(1, "mode"));
+	EXPECT_EQ(EINVAL, set_file(1, "cyc_threshold", "3"));
 	EXPECT_STREQ("ab", steps_in(trace(1, "steps a.b")));
 }
 

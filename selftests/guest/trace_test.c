@@ -12,7 +12,7 @@ CASE(a_range_written_with_echo_applies_to_record)
 {
 	const char *calls;
 
-	put_all(0, "addr_range=%llx %llx", address_of("fib"), end_of("fib"));
+	set_files(0, "addr_range=%llx %llx", address_of("fib"), end_of("fib"));
 	calls = record("-C 0 --user", "fib 15");
 	EXPECT_EQ(FIB_15_CALLS, count_lines(calls, "fib"));
 	EXPECT_EQ(0, count_lines(calls, "main"));
@@ -54,6 +54,32 @@ CASE(kernel_code_decodes_across_power_down)
 	EXPECT_STREQ("", run("etmctl decode capture").err);
 }
 
+/* With KPTI, each of them passes through the trampoline, at an address that no symbol has. */
+CASE(every_kernel_entry_has_its_exception_frame)
+{
+	struct strings stacks;
+	size_t entries = 0;
+
+	NEEDS_DEVICE("tmc_etr0");
+	record("-C 0", "naps 20");
+	EXPECT_STREQ("", run("etmctl decode capture").err);
+	EXPECT_LACKS(decoded("events"), "no-code");
+
+	stacks = split(decoded("folded"), "\n");
+	list_for_each(stack, &stacks) {
+		const char *from_start = strstr(*stack, ";_start;");
+		const char *entry = from_start ? strstr(from_start, ";el0t_64_") : NULL;
+
+		if (!entry)
+			continue;
+		entries++;
+		/* An exception's name is in brackets. */
+		EXPECT_TRUE(memchr(from_start, '[', entry - from_start))
+		TH_LOG("%s", *stack);
+	}
+	EXPECT_LT(100, entries);
+}
+
 CASE(kernel_only_leaves_user_code_out)
 {
 	const char *calls;
@@ -78,7 +104,7 @@ CASE(the_capture_has_the_registers_in_force)
 {
 	sh("etmctl set --timestamps --return-stack --user --range fib@workload");
 	begin_trace(0);
-	put_all(0, "reset=1");
+	set_files(0, "reset=1");
 	run_on(0, "fib 15");
 	EXPECT_EQ(FIB_15_CALLS, count_lines(end_trace(), "fib"));
 	EXPECT_HAS(sh("cat capture/etm0.ini"), "TRCCONFIGR=0x1800");

@@ -27,13 +27,63 @@ CASE(trace_streams_on_past_the_size_of_the_buffer)
 	struct result result;
 
 	NEEDS_DEVICE("trbe0");
+	/* How much of the run is kept is a race, so it is far longer than what is expected. */
 	result = run(
-		"etmctl record -C 0 --user --no-timestamps --event main --buffer-size 128K -o capture -- ./workload fib 25");
+		"etmctl record -C 0 --user --no-timestamps --event main --buffer-size 128K -o capture -- ./workload fib 28");
 	EXPECT_EQ(0, result.status);
 	EXPECT_HAS(result.err, "the sink");
 	EXPECT_LT(3 * 128 * 1024, number_after(sh("stat -c %%s capture/trbe0.bin"), ""));
 	EXPECT_LT(FIB_25_CALLS / 2, number_after(decoded("summary"), "instructions, "));
 	EXPECT_HAS(sh("etmctl decode --format calls capture | grep -F '[event'"), ": main]");
+}
+
+CASE(a_loss_has_a_size_and_makes_up_no_calls)
+{
+	const char *err, *stacks;
+
+	NEEDS_DEVICE("trbe0");
+	/* With etmctl stopped, the buffer stays full for a second and more. */
+	err = run("etmctl record -C 0 --user --buffer-size 64K -o capture -- sh -c '\n"
+		  "kill -STOP $PPID; ./workload fib 24; sleep 1; kill -CONT $PPID; sleep 1; ./workload fib 24'")
+		      .err;
+	EXPECT_HAS(err, " s of the run's ");
+	EXPECT_LE(NS_PER_SECOND, number_after(sh("cat capture/etmctl.ini"), "lost_time="));
+	EXPECT_LT(0, number_after(err, "%), and "));
+
+	stacks = decoded("folded");
+	EXPECT_HAS(stacks, ";[unknown];fib");
+}
+
+CASE(the_whole_system_is_traced_again_after_the_buffer_was_full)
+{
+	NEEDS_DEVICE("trbe0");
+	sh("etmctl record -C 0 --user --range fib@workload --range burst@workload --buffer-size 64K -o capture 2> log &\n"
+	   "until grep -qs Ctrl-C log; do kill -0 $!; sleep 0.1; done\n"
+	   "kill -STOP $!; taskset 1 ./workload fib 23; kill -CONT $!\n"
+	   "until [ -s capture/trbe0.bin ]; do sleep 0.1; done; sleep 1\n"
+	   "taskset 1 ./workload naps 5; kill $!; wait $!");
+	EXPECT_HAS(sh("cat log"), "the sink had no room");
+	EXPECT_EQ(5, count_lines(decoded("calls"), "burst"));
+}
+
+/* On a Neoverse N2, the kernel's errata workarounds warn of perf's own ring mode. */
+CASE(a_ring_keeps_the_end_and_marks_where_trace_is_missing)
+{
+	struct result result;
+
+	NEEDS_DEVICE("trbe0");
+	result = run(
+		"etmctl record -C 0 --user --buffer-size 64K --stop-on printf -o capture -- ./workload fib 24");
+	EXPECT_HAS(result.err, "froze at");
+	EXPECT_LACKS(result.err, "missed");
+	EXPECT_EQ(64 * 1024, number_after(sh("stat -c %%s capture/trbe0.bin"), ""));
+
+	/* An address for each branch takes it past the middle of the kernel's buffer. */
+	result = run(
+		"rm -r capture; etmctl record -C 0 --user --branch-broadcast --no-timestamps --stop-on printf -o capture -- ./workload fib 29");
+	EXPECT_LACKS(result.err, "missed");
+	EXPECT_HAS(result.err, "the sink had no room");
+	EXPECT_LACKS(result.err, "bad packet");
 }
 
 CASE(power_down_loses_nothing_for_a_command_or_the_whole_system)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The capture folder, format 2. The sample is a flight recording of workloads/bare.c. */
+/* The capture folder, formats 2 and 3. The samples are flight recordings of workloads/bare.c. */
 #include "lib/host-test.h"
 
 #define SAMPLE "rm -rf c; cp -r $TOP/selftests/samples/capture-v2 c; "
@@ -21,6 +21,40 @@ CASE(format_2_opens_whole)
 	EXPECT_HAS(last, "[thread 128 (bare)]");
 	EXPECT_HAS(last, " 1.4549");
 	EXPECT_HAS(sh("etmctl decode --format calls c"), "[event 0: loop]");
+}
+
+CASE(format_3_opens_whole)
+{
+	struct result summary = run("cp -r $TOP/selftests/samples/capture-v3 c; etmctl decode c");
+
+	EXPECT_HAS(summary.out, "1055 instructions, 84 calls, 2 power-downs survived");
+	EXPECT_HAS(summary.out, "Stop on crash or into_kernel: thread 128 reached into_kernel");
+	EXPECT_STREQ("", summary.err);
+	EXPECT_HAS(sh("etmctl decode --format calls c"), " 0.272396387  main\n");
+	EXPECT_HAS(sh("etmctl decode --format calls c"), "[event 0: loop]");
+
+	/* The saved registers are shown only if the trace lacks the instruction. */
+	EXPECT_HAS(sh("sed -i s/^pc=.*/pc=0x400294/ c/etmctl.ini; etmctl decode --last 1 c"),
+		   "[unwound from the stack in memory]\n  into_kernel (unconfirmed)\n  main");
+}
+
+CASE(a_call_window_keeps_the_outermost_calls_of_its_function)
+{
+	const char *shape =
+		"etmctl decode --format calls %s | cut -c15- | grep -E '^ +(recurse|next)$'";
+	const char *all;
+
+	sh("cp -r $TOP/selftests/samples/capture-v3 c");
+	all = sh(shape, "--within recurse c");
+	sh("printf '[window]\\noptions=\"--function recurse\"\\naddress=0x40025c\\nnth=0\\n' >> c/etmctl.ini");
+	EXPECT_STREQ(all, sh(shape, "c"));
+	EXPECT_LACKS(sh("etmctl decode --format events c"), " main+");
+
+	sh("sed -i s/^nth=0/nth=1/ c/etmctl.ini");
+	EXPECT_STREQ("1", sh("%s | grep -c '^  recurse'", format(shape, "c")));
+	EXPECT_TRUE(starts_with(all, sh(shape, "c")));
+	EXPECT_REFUSAL(1, "no call in the capture matches '--function recurse'",
+		       "sed -i s/^nth=1/nth=99/ c/etmctl.ini; etmctl decode c");
 }
 
 CASE(it_reads_the_same_with_crlf_boms_and_loose_spacing)

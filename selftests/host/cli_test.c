@@ -91,6 +91,44 @@ CASE(function_finds_every_return_and_refuses_the_rest_by_name)
 	EXPECT_REFUSAL(1, "never returns", plan, "_exit");
 }
 
+#define KERNEL_SPAN "0xffff800080001000-0xffff800080002000"
+
+CASE(what_can_never_trace_is_refused)
+{
+	EXPECT_REFUSAL(1, "that is kernel code, and --user leaves it out, so nothing can be traced",
+		       PLAN "--user --range " KERNEL_SPAN);
+	EXPECT_REFUSAL(1, "and --user, from preset coverage, leaves it out",
+		       PLAN "--preset coverage --range " KERNEL_SPAN);
+	EXPECT_REFUSAL(1, "that is user code, and --kernel leaves it out",
+		       PLAN "--kernel --range fib@$WORKLOADS/workload --range 0x10-0x20");
+	write_file("p", "kernel\nrange = 0x10-0x20\n");
+	EXPECT_REFUSAL(1, "as in SYMBOL@kernel, or use --user", PLAN "--preset ./p");
+	EXPECT_REFUSAL(1, "CPU 0 would never trace: what it includes is also excluded",
+		       PLAN "--range 0x20-0x30 --exclude 0x10-0x40");
+}
+
+CASE(what_can_trace_is_kept_whatever_its_level)
+{
+	static const char *const requests[] = {
+		"--kernel --function target@$WORKLOADS/workload",
+		"--kernel --start 0x1000 --stop 0x2000 --event 0x3000",
+		"--user --after 0xffff800080001000",
+		"--user --range 0x1000-0xffff800080001000",
+		"--kernel --range 0x1000-0xffff800080001000",
+		"--user --kernel --range " KERNEL_SPAN,
+		"--preset user --kernel --range " KERNEL_SPAN,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++)
+		EXPECT_STREQ("", sh(PLAN "%s 2>&1 >/dev/null", requests[i]));
+	EXPECT_REFUSAL(0, "--user leaves it out, so the option has no effect",
+		       PLAN "--user --range 0x10-0x20 --range " KERNEL_SPAN);
+	EXPECT_REFUSAL(0, "--kernel leaves it out, so the option has no effect",
+		       PLAN "--kernel --exclude 0x10-0x20");
+	EXPECT_REFUSAL(0, "will never trace",
+		       PLAN "--range 0x20-0x30 --exclude 0x10-0x40 --event 0x20");
+}
+
 CASE(a_preset_reads_the_same_however_it_was_saved)
 {
 	static const char *const variants[] = {
@@ -144,7 +182,7 @@ CASE(every_command_and_option_is_in_the_help_the_man_page_and_completion)
 	const char *complete =
 		"bash -c '. $TOP/tools/etmctl/system/completion.bash; COMP_WORDS=(etmctl %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _etmctl etmctl; echo ${COMPREPLY[*]}'";
 
-	EXPECT_EQ(14, commands.count);
+	EXPECT_EQ(15, commands.count);
 	list_for_each(command, &commands) {
 		struct strings options = split(sh(complete, format("%s --", *command)), " ");
 

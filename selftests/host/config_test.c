@@ -2,6 +2,7 @@
 /* The compiler and the explainer, with the model as judge of what is legal. */
 #include "config/compile.h"
 #include "config/explain.h"
+#include "config/timestamps.h"
 #include "lib/test.h"
 #include "rig.h"
 
@@ -63,6 +64,32 @@ TEST(an_a53_combines_what_it_should)
 	EXPECT_STREQ("", refusal("after=0x1000 after=0x2000 range=0x3000"));
 	EXPECT_STREQ("", refusal("after=0x1000 after=0x2000 function=0x3000 nth=9 tid=5"));
 	EXPECT_STREQ("", refusal("function=0x1000 once strobe=100:10 event=0x1000"));
+}
+
+TEST(an_a53_has_enough_left_over_to_ask_for_timestamps)
+{
+	static const char *const requests[] = {
+		"user",
+		"user range=0x1000 exclude=0x1020",
+		"exclude=0x1000",
+		"user function=0x1000",
+		"user function=0x1000 once",
+		"user function=0x1000 nth=2",
+		"user function=0x1000 nth=100 tid=5",
+		"function=0x1000 nth=4000000000 tid=5",
+		"user after=0x1000 after=0x2000 function=0x3000",
+		"range=0x1000 strobe=100:10",
+	};
+	struct etmx_caps caps = rig_create("a53");
+
+	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
+		struct etmx_image image;
+
+		ASSERT_EQ(0, compile_words(format("timestamps %s", requests[i]), &caps, &image));
+		request_timestamps(&caps, &image);
+		EXPECT_NE(0, image.reg[TRCTSCTLR]) TH_LOG("%s", requests[i]);
+		EXPECT_STREQ("", judge(&caps, image) ?: "refused");
+	}
 }
 
 TEST(running_out_says_what_needed_how_many)
@@ -152,6 +179,11 @@ TEST(every_request_is_refused_with_a_reason_or_runs_without_violation)
 			}
 			ASSERT_STREQ("", judge(&caps, image) ?: "refused")
 			TH_LOG("%s on %s", words, cores[core]);
+			if (image.reg[TRCCONFIGR] & CONFIGR_TS && !image.reg[TRCTSCTLR]) {
+				request_timestamps(&caps, &image);
+				ASSERT_STREQ("", judge(&caps, image) ?: "refused")
+				TH_LOG("%s on %s, as record runs it", words, cores[core]);
+			}
 			compiled++;
 		}
 	}
@@ -182,7 +214,7 @@ TEST(every_image_is_refused_or_runs_without_violation_and_can_be_explained)
 			ASSERT_LE(1, explain(&caps, &image).count);
 			ASSERT_TRUE(violations || why_silent(&caps, &image, true).count);
 		}
-		alloc_release();
+		release_all();
 	}
 	EXPECT_LT(ROUNDS, accepted);
 }

@@ -22,6 +22,38 @@ CASE(every_recorded_trace_gives_its_known_hash)
 	}
 }
 
+/* The figures are OpenCSD 1.8.0's. The first is the run of maxspec0_commopt1, with speculation. */
+CASE(speculation_and_instrumentation_from_arms_models_decode_whole)
+{
+	const char *summary;
+
+	NEEDS_CAPTURES();
+	summary = sh("etmctl decode " CASES "/maxspec78_commopt0");
+	EXPECT_HAS(summary, ": 6759 instructions, 170 calls, 16 exceptions");
+	EXPECT_HAS(summary, "Losses: none");
+	EXPECT_STREQ(sh("etmctl decode --format ranges " CAPTURES "/maxspec0_commopt1 | cksum"),
+		     sh("etmctl decode --format ranges " CASES "/maxspec78_commopt0 | cksum"));
+	EXPECT_HAS(sh("etmctl decode --decoder opencsd " CASES "/maxspec78_commopt0"),
+		   "can be wrong about speculation");
+
+	summary = sh("etmctl decode " CASES "/ete-ite-instr");
+	EXPECT_HAS(summary, " 65 ");
+	EXPECT_HAS(summary, "Losses: none");
+	EXPECT_STREQ("26", sh("etmctl decode --format ranges " CASES "/ete-ite-instr | wc -l"));
+	EXPECT_HAS(sh("etmctl decode --format events " CASES "/ete-ite-instr"),
+		   "\ninstrumentation 0x");
+}
+
+/* In the image of juno_r1_1, returns land two instructions after their calls end. */
+CASE(only_the_recorded_trace_with_another_kernels_image_is_called_a_misfit)
+{
+	NEEDS_CAPTURES();
+	EXPECT_STREQ(
+		"juno_r1_1",
+		sh("cd " CAPTURES "; for name in $(tail -n +2 expected.tsv | cut -f1 | uniq); do\n"
+		   "etmctl decode $name 2>&1 | grep -qE 'does not fit|was patched' && echo $name; done; true"));
+}
+
 CASE(without_an_id_each_is_decoded_in_turn)
 {
 	NEEDS_CAPTURES();
@@ -76,9 +108,26 @@ CASE(missing_code_is_reported_and_can_be_supplied)
 {
 	const char *whole = sh(SAMPLE "etmctl decode --format ranges c");
 
-	EXPECT_REFUSAL(0, "--image can supply it",
+	EXPECT_REFUSAL(1, "--image can supply it",
 		       "tail -c +5 c/code0.bin > raw; rm c/code0.bin; etmctl decode c");
 	EXPECT_EQ(0, strcmp(whole, sh("etmctl decode --format ranges --image raw@0x400004 c")));
+}
+
+CASE(an_image_that_does_not_fit_the_trace_is_named)
+{
+	/* Without its ELF header, it is taken as bare code. */
+	sh(SAMPLE "tail -c +5 c/code0.bin > raw; sed -i '/dump0/,$d' c/cpu0.ini");
+	EXPECT_HAS(sh("etmctl decode --image raw@0x400004 c"), "Losses: none");
+	EXPECT_HAS(sh("etmctl decode --image raw@0x400104 c"), "raw at 0x400104 does not fit");
+	EXPECT_HAS(sh("etmctl decode --image $WORKLOADS/workload c"), "/workload does not fit");
+	EXPECT_HAS(run("etmctl decode --format calls --image raw@0x400104 c").err, "does not fit");
+}
+
+CASE(a_decode_of_no_instructions_fails)
+{
+	EXPECT_EQ(0, run(SAMPLE "etmctl decode --tid 193 c").status);
+	EXPECT_EQ(1, run("etmctl decode --tid 194 c").status);
+	EXPECT_EQ(1, run("rm c/code0.bin; etmctl decode --format ranges c").status);
 }
 
 CASE(bad_captures_are_refused_with_the_cause)
@@ -103,8 +152,8 @@ CASE(either_decoder_and_any_number_of_jobs_can_be_asked_for)
 	EXPECT_REFUSAL(2, "use auto, native or opencsd", "etmctl decode --decoder ours c");
 	EXPECT_REFUSAL(2, "--jobs", "etmctl decode --jobs 0 c");
 	EXPECT_REFUSAL(
-		1, "has speculative trace, which only libopencsd decodes",
-		"sed -i s/TRCIDR8=0x0/TRCIDR8=4/ c/etm0.ini; etmctl decode --decoder native c");
+		1, "has a core that is not Armv8-A or later, which only libopencsd decodes",
+		"sed -i s/ARM-AA64/Cortex-R52/ c/cpu0.ini; etmctl decode --decoder native c");
 }
 
 CASE(packets_are_listed_without_code)

@@ -2,8 +2,9 @@
 /* Our decoder against libopencsd, against what really ran, and against itself on more threads. */
 #include <sys/mman.h>
 
-#include "decode/opencsd.h"
-#include "decode/split.h"
+#include "decode/opencsd/opencsd.h"
+#include "decode/decoder.h"
+#include "decode/parallel/parallel.h"
 #include "decoding/fake.h"
 #include "lib/host-test.h"
 #include "lib/shared-captures.h"
@@ -43,8 +44,8 @@ static u64 total(const struct decode_job *job, enum event_type type)
 {
 	u64 count = 0;
 
-	list_for_each(census, &job->sources)
-		count += census->count[type];
+	list_for_each(stats, &job->sources)
+		count += stats->count[type];
 	return count;
 }
 
@@ -57,12 +58,20 @@ CASE(the_decoders_agree_on_every_shared_capture)
 	folders = split(sh("dirname " CAPTURES "/*/snapshot.ini"), "\n");
 	list_for_each(folder, &folders) {
 		struct decode_job *job = job_in(*folder);
+		struct digest theirs, own;
 
-		if (native_obstacle(job->capture->sources.at))
+		if (native_decoder.unsupported(job->capture->sources.at))
 			continue;
 		ours++;
-		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1),
-				   digest_of(job, DECODER_NATIVE, 2), "%s", *folder);
+		theirs = digest_of(job, &opencsd_decoder, 1);
+		own = digest_of(job, &native_decoder, 2);
+		/* Only ours says that speculation was left unresolved, with an event and a gap. */
+		if (total(job, EVENT_UNCOMMITTED)) {
+			EXPECT_EQ(theirs.of_ranges, own.of_ranges);
+			EXPECT_EQ(theirs.count + 2 * total(job, EVENT_UNCOMMITTED), own.count);
+		} else {
+			EXPECT_SAME_EVENTS(theirs, own, "%s", *folder);
+		}
 	}
 	EXPECT_LE(11, ours);
 }
@@ -107,8 +116,8 @@ CASE(the_decoders_agree_on_each_feature_from_the_board)
 		struct decode_job *job = job_in(dir);
 
 		job->wants_times = true;
-		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1),
-				   digest_of(job, DECODER_NATIVE, 2), "%s", dir);
+		EXPECT_SAME_EVENTS(digest_of(job, &opencsd_decoder, 1),
+				   digest_of(job, &native_decoder, 2), "%s", dir);
 		EXPECT_LT(1000, total(job, EVENT_RANGE));
 		EXPECT_LT(0, total(job, EVENT_EXCEPTION));
 		EXPECT_LT(0, total(job, run->shows))
@@ -122,8 +131,13 @@ CASE(both_follow_generated_runs_with_every_mix_of_features)
 	static const u64 features[] = { CONFIGR_TS, CONFIGR_CCI, CONFIGR_RS, CONFIGR_BB };
 
 	for (unsigned int seed = 0; seed < 2 * BIT(ARRAY_SIZE(features)); seed++) {
-		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4, IDS,
-					  40 * KiB, 256 << seed % 5 };
+		struct walk_plan plan = {
+			.seed = seed,
+			.protocol = seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
+			.config = IDS,
+			.size = 40 * KiB,
+			.sync_period = 256 << seed % 5,
+		};
 		struct decode_job *job;
 		struct digest ours;
 		u64 ranges = 0;
@@ -131,12 +145,12 @@ CASE(both_follow_generated_runs_with_every_mix_of_features)
 		for (size_t i = 0; i < ARRAY_SIZE(features); i++)
 			plan.config |= seed / 2 & BIT(i) ? features[i] : 0;
 		job = job_of(walk(&plan, &ranges), plan.protocol, plan.config);
-		ours = digest_of(job, DECODER_NATIVE, 1);
+		ours = digest_of(job, &native_decoder, 1);
 		EXPECT_EQ(ranges, ours.of_ranges)
 		TH_LOG("seed %u", seed);
 		EXPECT_LT(0, total(job, EVENT_OVERFLOW));
 		EXPECT_LT(0, total(job, EVENT_NO_CODE));
-		EXPECT_SAME_EVENTS(digest_of(job, DECODER_OPENCSD, 1), ours, "seed %u", seed);
+		EXPECT_SAME_EVENTS(digest_of(job, &opencsd_decoder, 1), ours, "seed %u", seed);
 	}
 }
 
@@ -149,13 +163,16 @@ CASE(sources_that_share_a_buffer_come_out_whole)
 
 	walk_add_code(&capture);
 	for (unsigned int i = 0; i < ARRAY_SIZE(streams); i++)
-		streams[i] =
-			walk(&(struct walk_plan){ i, PROTOCOL_ETM4, EVERYTHING, 150 * KiB, 4096 },
-			     &ranges);
+		streams[i] = walk(&(struct walk_plan){ .seed = i,
+						       .protocol = PROTOCOL_ETM4,
+						       .config = EVERYTHING,
+						       .size = 150 * KiB,
+						       .sync_period = 4096 },
+				  &ranges);
 	buffer = fake_buffer(in_frames(streams, ARRAY_SIZE(streams), 1), true);
 	for (size_t i = 0; i < ARRAY_SIZE(streams); i++)
 		fake_source(&capture, PROTOCOL_ETM4, EVERYTHING, buffer);
-	EXPECT_EQ(ranges, digest_of(job_for(&capture), DECODER_NATIVE, 3).of_ranges);
+	EXPECT_EQ(ranges, digest_of(job_for(&capture), &native_decoder, 3).of_ranges);
 }
 
 static struct bytes damaged(struct bytes bytes, unsigned int seed, unsigned int places)
@@ -164,22 +181,27 @@ static struct bytes damaged(struct bytes bytes, unsigned int seed, unsigned int 
 
 	while (places--)
 		data[seeded(&seed, bytes.size)] = seeded(&seed, 256);
-	return (struct bytes){ data, bytes.size };
+	return (struct bytes){ .data = data, .size = bytes.size };
 }
 
 /* Sync points are from 256 bytes apart to further than a thread's share. */
 CASE(more_threads_give_the_same_events)
 {
 	for (unsigned int seed = 0; seed < 6; seed++) {
-		struct walk_plan plan = { seed, PROTOCOL_ETM4, EVERYTHING, 600 * KiB,
-					  256 << 2 * seed };
+		struct walk_plan plan = {
+			.seed = seed,
+			.protocol = PROTOCOL_ETM4,
+			.config = EVERYTHING,
+			.size = 600 * KiB,
+			.sync_period = 256 << 2 * seed,
+		};
 		u64 ranges = 0;
 		struct bytes trace = walk(&plan, &ranges);
 		struct decode_job *job = job_of(seed % 2 ? damaged(trace, seed, 20) : trace,
 						plan.protocol, plan.config);
 
-		EXPECT_SAME_EVENTS(digest_of(job, DECODER_AUTO, 1),
-				   digest_of(job, DECODER_AUTO, 2 + seed), "seed %u", seed);
+		EXPECT_SAME_EVENTS(digest_of(job, NULL, 1), digest_of(job, NULL, 2 + seed),
+				   "seed %u", seed);
 	}
 }
 
@@ -214,35 +236,39 @@ CASE(tallies_add_up_to_the_ranges)
 {
 	for (unsigned int seed = 0; seed < 4; seed++) {
 		/* Small traces get a cache that fills, and large ones get threads. */
-		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
-					  seed % 3 ? IDS : EVERYTHING, (seed < 2 ? 4 : 2100) * KiB,
-					  4096 };
+		struct walk_plan plan = {
+			.seed = seed,
+			.protocol = seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
+			.config = seed % 3 ? IDS : EVERYTHING,
+			.size = (seed < 2 ? 4 : 2100) * KiB,
+			.sync_period = 4096,
+		};
 		struct decode_job *job = job_of(walk(&plan, &(u64){ 0 }), plan.protocol,
 						plan.config);
-		struct sum plain = { { take_sum } }, tallied = plain;
-		struct census census;
+		struct sum plain = { .consumer = { .take = take_sum } }, tallied = plain;
+		struct source_stats stats;
 
 		if (seed % 2)
 			list_append(&job->threads, WALK_TID);
 		job->jobs = 3;
 		ASSERT_EQ(0, decode(job, &plain.consumer));
-		census = job->sources.at[0];
+		stats = job->sources.at[0];
 		job->takes_tallies = true;
 		ASSERT_EQ(0, decode(job, &tallied.consumer));
 		EXPECT_EQ(0, plain.tallies);
 		EXPECT_LT(100, tallied.tallies);
 		EXPECT_EQ(plain.total, tallied.total);
-		EXPECT_EQ(census.instructions, job->sources.at[0].instructions);
-		EXPECT_EQ(census.count[EVENT_RANGE], job->sources.at[0].count[EVENT_RANGE]);
+		EXPECT_EQ(stats.instructions, job->sources.at[0].instructions);
+		EXPECT_EQ(stats.count[EVENT_RANGE], job->sources.at[0].count[EVENT_RANGE]);
 	}
 }
 
-/* Which drafts get written depends on the scheduler, so this writes them all. */
-static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
+/* Which chunks get written depends on the scheduler, so this writes them all. */
+static struct digest digest_by_chunks(const struct decode_job *job, u64 *redone)
 {
 	struct native *native = alloc(sizeof(*native)), fresh;
 	const struct trace_source *source = job->capture->sources.at;
-	struct draft *draft = draft_create(64 * KiB);
+	struct chunk *chunk = chunk_create(64 * KiB);
 	struct emitter emitter;
 	struct digest digest;
 	struct stream stream;
@@ -252,9 +278,9 @@ static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
 	native_init(native, &emitter, blocks_create(1024 * KiB), false);
 	fresh = *native;
 	stream_open(&stream, source->buffer, 0);
-	while (draft_read(draft, &stream, 64 * KiB)) {
-		draft_write(draft, &fresh, native->blocks);
-		*redone += !draft_use(draft, native);
+	while (chunk_read(chunk, &stream, 64 * KiB)) {
+		chunk_decode(chunk, &fresh, native->blocks);
+		*redone += !chunk_use(chunk, native);
 	}
 	return digest;
 }
@@ -262,18 +288,24 @@ static struct digest digest_by_drafts(const struct decode_job *job, u64 *redone)
 CASE(a_draft_is_used_only_if_it_began_in_the_right_state)
 {
 	static const u32 loop[] = { B_NE(0), B_NE(-1) };
-	struct walk_plan plan = { 1, PROTOCOL_ETM4, EVERYTHING, 300 * KiB, 4096 };
+	struct walk_plan plan = {
+		.seed = 1,
+		.protocol = PROTOCOL_ETM4,
+		.config = EVERYTHING,
+		.size = 300 * KiB,
+		.sync_period = 4096,
+	};
 	struct capture capture = {};
 	struct writer writer = {};
 	struct decode_job *job;
 	u64 ranges = 0, redone = 0;
 
 	job = job_of(walk(&plan, &ranges), plan.protocol, plan.config);
-	EXPECT_SAME_EVENTS(digest_of(job, DECODER_NATIVE, 1), digest_by_drafts(job, &redone),
+	EXPECT_SAME_EVENTS(digest_of(job, &native_decoder, 1), digest_by_chunks(job, &redone),
 			   "walk");
 	EXPECT_GE(1, redone);
 
-	/* It has more events than a draft can hold, and sync points that no context follows. */
+	/* It has more events than a chunk can hold, and sync points that no context follows. */
 	for (int i = 0; i < 40; i++) {
 		send_sync(&writer);
 		if (i < 20)
@@ -285,7 +317,7 @@ CASE(a_draft_is_used_only_if_it_began_in_the_right_state)
 	fake_source(&capture, PROTOCOL_ETM4, IDS, fake_buffer(writer_bytes(&writer), false));
 	job = job_for(&capture);
 	redone = 0;
-	EXPECT_SAME_EVENTS(digest_of(job, DECODER_NATIVE, 1), digest_by_drafts(job, &redone),
+	EXPECT_SAME_EVENTS(digest_of(job, &native_decoder, 1), digest_by_chunks(job, &redone),
 			   "loop");
 	EXPECT_EQ(40 * 4096 * 24, total(job, EVENT_RANGE));
 	EXPECT_EQ(1, redone);
@@ -315,8 +347,13 @@ CASE(after_any_damage_what_follows_a_sync_point_is_right)
 	u64 bad_packets = 0;
 
 	for (unsigned int seed = 0; seed < 60; seed++) {
-		struct walk_plan plan = { seed, seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4, EVERYTHING,
-					  6 * KiB, 512 };
+		struct walk_plan plan = {
+			.seed = seed,
+			.protocol = seed % 2 ? PROTOCOL_ETE : PROTOCOL_ETM4,
+			.config = EVERYTHING,
+			.size = 6 * KiB,
+			.sync_period = 512,
+		};
 		struct bytes before = damaged(walk(&plan, &(u64){ 0 }), seed, 1 + seed), after;
 		size_t skip = seeded(&plan.seed, 100), cut = seeded(&plan.seed, 100);
 		struct writer writer = {};
@@ -334,13 +371,13 @@ CASE(after_any_damage_what_follows_a_sync_point_is_right)
 		send_raw(&writer, after.data, after.size);
 
 		job = job_of(writer_bytes(&writer), plan.protocol, plan.config);
-		for (job->decoder = DECODER_AUTO; job->decoder <= DECODER_OPENCSD;
-		     job->decoder += 2) {
-			struct tail tail = { { take_tail } };
+		for (int library = 0; library <= 1; library++) {
+			struct tail tail = { .consumer = { .take = take_tail } };
 
+			job->decoder = library ? &opencsd_decoder : NULL;
 			ASSERT_EQ(0, decode(job, &tail.consumer));
 			EXPECT_EQ(ranges, tail.ranges)
-			TH_LOG("seed %u, decoder %d", seed, job->decoder);
+			TH_LOG("seed %u, libopencsd %d", seed, library);
 			bad_packets += total(job, EVENT_BAD_PACKET);
 		}
 	}
@@ -360,7 +397,7 @@ CASE(damage_to_the_protocols_that_only_libopencsd_knows_is_survived)
 
 		for (unsigned int seed = 0; seed < 20; seed++) {
 			buffer->bytes = damaged(whole, seed, 1 + whole.size / 100);
-			digest_of(job, DECODER_AUTO, 1);
+			digest_of(job, NULL, 1);
 			ranges += total(job, EVENT_RANGE);
 		}
 		EXPECT_LT(100, ranges)
@@ -395,7 +432,7 @@ static struct bytes jumble(unsigned int seed)
 	return writer_bytes(&writer);
 }
 
-CASE(libopencsd_survives_nonsense_from_a_unit_that_speculates)
+CASE(both_decoders_survive_nonsense_from_a_unit_that_speculates)
 {
 	/* Few seeds cancel a source address at full depth, as 843 does. */
 	for (unsigned int seed = 830; seed < 854; seed++) {
@@ -408,9 +445,11 @@ CASE(libopencsd_survives_nonsense_from_a_unit_that_speculates)
 				     EVERYTHING | (seed & 2 ? CONFIGR_QE : 0),
 				     fake_buffer(jumble(seed), false));
 		list_append(&source->registers,
-			    (struct named_value){ "TRCIDR8", seed % 3 ? 255 : 2 });
+			    (struct named_value){ .name = "TRCIDR8", .value = seed % 3 ? 255 : 2 });
 		job = job_for(&capture);
-		digest_of(job, DECODER_AUTO, 1);
+		digest_of(job, &native_decoder, 1);
+		EXPECT_LT(100, total(job, EVENT_BAD_PACKET));
+		digest_of(job, &opencsd_decoder, 1);
 		EXPECT_LT(100, total(job, EVENT_BAD_PACKET));
 		EXPECT_LT(10, total(job, EVENT_RANGE));
 	}
@@ -418,16 +457,22 @@ CASE(libopencsd_survives_nonsense_from_a_unit_that_speculates)
 
 CASE(trace_cut_at_any_byte_decodes_alike_and_is_not_called_bad)
 {
-	struct walk_plan plan = { 3, PROTOCOL_ETM4, EVERYTHING, 300, 256 };
+	struct walk_plan plan = {
+		.seed = 3,
+		.protocol = PROTOCOL_ETM4,
+		.config = EVERYTHING,
+		.size = 300,
+		.sync_period = 256,
+	};
 	struct bytes trace = walk(&plan, &(u64){ 0 });
 
 	for (size_t size = 0; size <= trace.size; size++) {
-		struct decode_job *job = job_of((struct bytes){ trace.data, size }, plan.protocol,
-						plan.config);
-		struct digest ours = digest_of(job, DECODER_NATIVE, 1);
+		struct decode_job *job = job_of((struct bytes){ .data = trace.data, .size = size },
+						plan.protocol, plan.config);
+		struct digest ours = digest_of(job, &native_decoder, 1);
 
 		EXPECT_EQ(0, total(job, EVENT_BAD_PACKET));
-		EXPECT_EQ(digest_of(job, DECODER_OPENCSD, 1).of_ranges, ours.of_ranges)
+		EXPECT_EQ(digest_of(job, &opencsd_decoder, 1).of_ranges, ours.of_ranges)
 		TH_LOG("%zu bytes", size);
 	}
 }
@@ -436,7 +481,13 @@ CASE(libopencsd_takes_over_at_aarch32_code)
 {
 	/* In A32: nop; bne to it. */
 	static const u32 a32[] = { 0xe320f000, 0x1afffffd };
-	struct walk_plan plan = { 1, PROTOCOL_ETM4, IDS | CONFIGR_TS, 300 * KiB, 4096 };
+	struct walk_plan plan = {
+		.seed = 1,
+		.protocol = PROTOCOL_ETM4,
+		.config = IDS | CONFIGR_TS,
+		.size = 300 * KiB,
+		.sync_period = 4096,
+	};
 	struct bytes a64 = walk(&plan, &(u64){ 0 });
 	struct capture capture = {};
 	struct writer writer = {};
@@ -454,15 +505,15 @@ CASE(libopencsd_takes_over_at_aarch32_code)
 		    fake_buffer(writer_bytes(&writer), false));
 
 	job = job_of(a64, plan.protocol, plan.config);
-	digest_of(job, DECODER_NATIVE, 1);
+	digest_of(job, &native_decoder, 1);
 	instructions = job->sources.at[0].instructions;
 	job = job_for(&capture);
-	digest = digest_of(job, DECODER_OPENCSD, 1);
-	EXPECT_SAME_EVENTS(digest, digest_of(job, DECODER_AUTO, 1), "one thread");
-	EXPECT_SAME_EVENTS(digest, digest_of(job, DECODER_AUTO, 2), "two threads");
+	digest = digest_of(job, &opencsd_decoder, 1);
+	EXPECT_SAME_EVENTS(digest, digest_of(job, NULL, 1), "one thread");
+	EXPECT_SAME_EVENTS(digest, digest_of(job, NULL, 2), "two threads");
 	EXPECT_EQ(2 * instructions + 6, job->sources.at[0].instructions);
 
-	job->decoder = DECODER_NATIVE;
+	job->decoder = &native_decoder;
 	EXPECT_EQ(FAILED, decode(job, &digest.consumer));
 	EXPECT_HAS(error_text(), "has AArch32 code, which only libopencsd decodes");
 }
@@ -489,7 +540,7 @@ CASE(newer_branches_and_returns_before_a_source_address_are_followed)
 	space_add_program(&capture.shared, fake_program(0x1000, code, ARRAY_SIZE(code)), 0);
 	fake_source(&capture, PROTOCOL_ETE, IDS | CONFIGR_RS,
 		    fake_buffer(writer_bytes(&writer), false));
-	EXPECT_EQ(ranges, digest_of(job_for(&capture), DECODER_NATIVE, 1).of_ranges);
+	EXPECT_EQ(ranges, digest_of(job_for(&capture), &native_decoder, 1).of_ranges);
 }
 
 /* @size bytes with no sync point, which take little memory, and then @trace. */
@@ -506,21 +557,33 @@ static struct bytes after_filler(size_t size, struct bytes trace)
 		if (mmap(all + at, tile, PROT_READ, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
 			fail_case("cannot map the filler: %m");
 	memcpy(all + size, trace.data, trace.size);
-	return (struct bytes){ all, size + trace.size };
+	return (struct bytes){ .data = all, .size = size + trace.size };
 }
 
 CASE(a_stream_can_be_longer_than_4_gib)
 {
-	struct walk_plan plan = { 1, PROTOCOL_ETM4, EVERYTHING, 200 * KiB, 4096 };
+	struct walk_plan plan = {
+		.seed = 1,
+		.protocol = PROTOCOL_ETM4,
+		.config = EVERYTHING,
+		.size = 200 * KiB,
+		.sync_period = 4096,
+	};
 	u64 ranges = 0;
 	struct bytes trace = walk(&plan, &ranges);
 	struct decode_job *job = job_of(after_filler(BIT(32), trace), plan.protocol, plan.config);
-	struct piece piece = { (u8 *)trace.data, trace.size, trace.size, BIT(32) - 1000, true };
+	struct piece piece = {
+		.data = (u8 *)trace.data,
+		.size = trace.size,
+		.reach = trace.size,
+		.offset = BIT(32) - 1000,
+		.is_last = true,
+	};
 	struct emitter emitter;
 	struct opencsd opencsd;
 	struct digest digest;
 
-	EXPECT_EQ(ranges, digest_of(job, DECODER_NATIVE, 1).of_ranges);
+	EXPECT_EQ(ranges, digest_of(job, &native_decoder, 1).of_ranges);
 	EXPECT_EQ(BIT(32) + trace.size, job->sources.at[0].bytes);
 
 	/* libopencsd would take minutes to get there. Its index wraps within this piece. */

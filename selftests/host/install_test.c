@@ -81,6 +81,40 @@ CASE(make_install_from_a_clone_decodes_and_uninstall_leaves_nothing)
 	sh("ls stage/usr/local/bin/etmctl stage/usr/lib/systemd/system-sleep/etmctl");
 }
 
+/* The manual's program, against the library under @root, whose pkg-config file is in @libdir. */
+static void expect_to_count_calls(struct __test_metadata *_metadata, const char *root,
+				  const char *libdir)
+{
+	const char *counts;
+
+	sh("sed -n '/^    #include <etmtrace/,/^[^ ]/s/^    //p' $TOP/Documentation/library.rst > count.c\n"
+	   "export PKG_CONFIG_SYSROOT_DIR=$PWD/%s PKG_CONFIG_LIBDIR=$(echo %s/%s/pkgconfig)\n"
+	   "cc -std=c11 -D_XOPEN_SOURCE=700 -Wall -Wextra -Wpedantic -Werror count.c -o count $(pkg-config --cflags --libs etmtrace)",
+	   root, root, libdir);
+	setenv("LD_LIBRARY_PATH", sh("echo $PWD/%s/%s", root, libdir), true);
+	counts = sh("./count " SAMPLE);
+	EXPECT_EQ(1, count_lines(counts, "1279 recurse"))
+	TH_LOG("%s", counts);
+	EXPECT_REFUSAL(1, "nowhere is not a capture", "./count nowhere");
+}
+
+CASE(the_manuals_program_builds_against_the_installed_library)
+{
+	build_packages();
+	sh(MAKE "install DESTDIR=$PWD/root PREFIX=/opt/arm");
+	expect_to_count_calls(_metadata, "root", "opt/arm/lib");
+	EXPECT_STREQ(
+		"close error loss next open symbol",
+		sh("echo $(nm -D --defined-only root/opt/arm/lib/libetmtrace.so | sed '/ A ETMTRACE_1$/d; s/.* T etmtrace_\\(.*\\)@@ETMTRACE_1$/\\1/')"));
+}
+
+CASE(the_manuals_program_builds_against_the_packaged_library)
+{
+	build_packages();
+	sh("for package in $BUILT/libetmtrace*.deb; do dpkg-deb -x $package root; done");
+	expect_to_count_calls(_metadata, "root", "usr/lib/*");
+}
+
 CASE(an_installed_module_takes_mainlines_place_until_it_is_uninstalled)
 {
 	build_packages();

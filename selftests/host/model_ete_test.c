@@ -7,13 +7,19 @@
 #define BASE 0x10000
 #define SIZE 0x2000
 
-enum { PRGCTLR = 0x4, STATR = 0xc, CONFIGR = 0x10, EVENTCTL0R = 0x20, RSR = 0x28, VICTLR = 0x80 };
+enum { PRGCTLR = 0x4, STATR = 0xc, CONFIGR = 0x10, EVENTCTL0R = 0x20, RSR = 0x28 };
+enum { TSCTLR = 0x30, VICTLR = 0x80 };
 enum { ALLOW_USER = 1, ALLOW_KERNEL = 2, ALLOW_VMID = 8, VIRTUAL_TIME = 0x20 };
 enum { FILL = 0x19, WRAP = 0x1b, CIRCULAR = 0x1f, STOP_AT_TRIGGER = 0x07 };
 enum { STOPPED = 1 << 17, WRAPPED = 1 << 20, TRIGGERED = 1 << 21, INTERRUPT = 1 << 22 };
 
 static const struct cpu_context user = { .vmid = 0x44332211, .in_host = true };
 static const struct cpu_context kernel = { .el = 2, .in_host = true };
+
+static void isb(void)
+{
+	etm_flags(UNIT)->synchronised = true;
+}
 
 static void enable_buffer(u64 base, u32 mode)
 {
@@ -26,7 +32,7 @@ static void enable_buffer(u64 base, u32 mode)
 /* All that an enable needs, but for TRCRSR. */
 static void program_unit(void)
 {
-	static const u32 zeroed[] = { CONFIGR, EVENTCTL0R, 0x24, 0x2c, 0x30, 0x34, 0x84, 0x88 };
+	static const u32 zeroed[] = { CONFIGR, EVENTCTL0R, 0x24, 0x2c, TSCTLR, 0x34, 0x84, 0x88 };
 
 	board_create("ete", 1);
 	rig_dma_bytes = 0;
@@ -36,17 +42,24 @@ static void program_unit(void)
 	etm_system_write(UNIT, VICTLR, 0x201);
 }
 
-/* Starts tracing into the buffer, with one more register set. */
-static void start(u32 filter, u32 mode, u32 offset, u32 value)
+static void enable_unit(u32 filter, u32 mode, u32 offset, u32 value)
 {
-	program_unit();
 	etm_system_write(UNIT, RSR, 0);
 	etm_system_write(UNIT, offset, value);
 	etm_cpu_write(UNIT, TRBTRG, 128);
 	enable_buffer(BASE, mode);
 	etm_cpu_write(UNIT, TRFCR_EL2, filter);
 	etm_cpu_os_lock(UNIT, false);
+	isb();
 	etm_system_write(UNIT, PRGCTLR, 1);
+	isb();
+}
+
+/* Starts tracing into the buffer, with one more register set. */
+static void start(u32 filter, u32 mode, u32 offset, u32 value)
+{
+	program_unit();
+	enable_unit(filter, mode, offset, value);
 }
 
 static size_t bytes_from(u32 waypoint, struct cpu_context context)
@@ -103,12 +116,52 @@ TEST(only_architected_system_registers_are_defined)
 TEST(an_ete_waits_for_the_cpus_os_lock_and_needs_its_status_register)
 {
 	program_unit();
+	isb();
 	etm_system_write(UNIT, PRGCTLR, 1);
+	isb();
 	EXPECT_EQ(0x12, etm_system_read(UNIT, 0x304));
 	EXPECT_EQ(3, etm_system_read(UNIT, STATR));
 	etm_cpu_os_lock(UNIT, false);
 	EXPECT_EQ(0, etm_system_read(UNIT, STATR));
 	EXPECT_STREQ("junk=1 last=TRCRSR\n", rig_ask("violations 0"));
+}
+
+static void access_register(u32 offset, bool write)
+{
+	if (write)
+		etm_system_write(UNIT, offset, 0);
+	else
+		etm_system_read(UNIT, offset);
+}
+
+TEST(some_accesses_need_a_context_synchronisation_between_them)
+{
+	static const struct {
+		u32 first, first_writes, second, second_writes;
+		const char *violations;
+	} cases[] = {
+		{ CONFIGR, true, PRGCTLR, true, "unsynchronised=1 last=0x004\n" },
+		{ PRGCTLR, true, STATR, false, "unsynchronised=1 last=0x00c\n" },
+		{ STATR, false, VICTLR, false, "unsynchronised=1 last=TRCVICTLR\n" },
+		{ 0xfa0, true, 0xfa4, false, "unsynchronised=1 last=0xfa4\n" },
+		{ CONFIGR, true, VICTLR, true, "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		for (int synchronise = 0; synchronise < 2; synchronise++) {
+			board_create("ete", 1);
+			isb();
+			access_register(cases[i].first, cases[i].first_writes);
+			if (synchronise)
+				isb();
+			access_register(cases[i].second, cases[i].second_writes);
+			EXPECT_STREQ(synchronise ? "" : cases[i].violations,
+				     rig_ask("violations 0"));
+		}
+	}
+	EXPECT_TRUE(a64_synchronises(INSN_ISB));
+	EXPECT_TRUE(a64_synchronises(INSN_ERET));
+	EXPECT_FALSE(a64_synchronises(INSN_RET));
 }
 
 TEST(trfcr_allows_each_level_by_itself)
@@ -132,6 +185,31 @@ TEST(trfcr_reveals_the_vmid_and_chooses_the_clock)
 		EXPECT_EQ(set, wrote("\x11\x22\x33\x44", 4));
 		EXPECT_EQ(set, wrote("\x02\x80\x80\x80\x80\x80\x80\x80\x80\x00", 10));
 	}
+}
+
+/* A timestamp is asked for in every cycle, and TRCVICTLR shuts out user code. */
+TEST(closed_filters_defer_timestamps_unless_the_unit_is_eager)
+{
+	static const char *const settings[] = { "defaults", "eager_timestamps 1" };
+	size_t open[2];
+
+	for (int eager = 0; eager < 2; eager++) {
+		program_unit();
+		etm_system_write(UNIT, TSCTLR, 1);
+		etm_system_write(UNIT, VICTLR, 0x100201);
+		rig_ask("set 0 eager_timestamps 1");
+		EXPECT_STREQ("", rig_ask(format("set 0 %s", settings[eager])));
+		enable_unit(ALLOW_USER | ALLOW_KERNEL | VIRTUAL_TIME, FILL, CONFIGR, 0x800);
+
+		EXPECT_EQ(eager, bytes_from(INSN_RET, user) > 0);
+		EXPECT_EQ(eager, wrote("\0\0\0\0\0\0\0\0\0\0\0\x80\x01", 13));
+		/* Three blocks end, and each has a timestamp of two bytes. */
+		EXPECT_EQ(eager ? 6 : 0, bytes_from(INSN_RET, user));
+		bytes_from(INSN_RET, kernel);
+		open[eager] = bytes_from(INSN_RET, kernel);
+		EXPECT_STREQ("", rig_ask("violations 0"));
+	}
+	EXPECT_EQ(open[0], open[1]);
 }
 
 TEST(an_exception_return_has_no_packet)

@@ -103,8 +103,39 @@ TEST(power_down_leaves_it_locked_and_full_of_junk)
 	EXPECT_EQ(0, rig_read(ETM + 0xfa4));
 	EXPECT_EQ(0x23, rig_read(ETM + 0x314));
 	EXPECT_NE(0x4b0201, rig_read(ETM + 0x80));
-	EXPECT_STREQ("unpowered=1 last=0x004\nlocked=1 last=0x004\n", rig_ask("violations 0"));
-	EXPECT_HAS(rig_ask("stat 0"), " power_downs=1 violations=2\n");
+	EXPECT_STREQ("unpowered=1 last=0x004\nlocked=1 last=0x004\nos-locked=4 last=TRCVICTLR\n",
+		     rig_ask("violations 0"));
+	EXPECT_HAS(rig_ask("stat 0"), " power_downs=1 violations=6\n");
+}
+
+TEST(the_os_lock_leaves_only_the_management_registers_open)
+{
+	static const u32 management[] = { 0x304, 0x310, 0x314, 0xfb4, 0xfb8, 0xfbc, 0xfcc, 0xfe0 };
+	static const u32 trace[] = { 0x004, 0x00c, 0x1e0, 0x2a0, 0x400, 0xfa0, 0xfa4 };
+
+	rig_create("a53");
+	rig_write(ETM + 0x300, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(management); i++)
+		rig_read(ETM + management[i]);
+	EXPECT_STREQ("", rig_ask("violations 0"));
+
+	for (int pass = 0; pass < 2; pass++) {
+		rig_write(ETM + 0x4, 0);
+		for (size_t i = 0; i < ARRAY_SIZE(trace); i++)
+			rig_read(ETM + trace[i]);
+		EXPECT_STREQ("os-locked=8 last=0xfa4\n", rig_ask("violations 0"));
+		rig_write(ETM + 0x300, 0);
+	}
+}
+
+TEST(an_abandoned_unit_is_claimed_and_running)
+{
+	enable_with("");
+	rig_write(ETM + 0x4, 0);
+	EXPECT_EQ(3, rig_read(ETM + 0xc));
+	EXPECT_STREQ("", rig_ask("set 0 abandon"));
+	EXPECT_EQ(0, rig_read(ETM + 0xc));
+	EXPECT_HAS(rig_ask("regs 0"), "TRCPRGCTLR=0x1\nTRCPDCR=0x8\nTRCCLAIMCLR=0x2\n");
 }
 
 TEST(funnel_ports_and_replicator_filters_gate_the_data)

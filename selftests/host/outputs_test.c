@@ -20,6 +20,7 @@ static const char *const formats[] = {
 	"instructions",
 	"packets",
 	"perfetto",
+	"pftrace",
 	"folded",
 	"lcov",
 	"dinero",
@@ -29,14 +30,14 @@ static const char *const formats[] = {
 	"ranges",
 };
 
-/* Where each call must be, below main(). A jump to it takes the place of its caller. */
+/* Where each call must be, below main(). */
 static const struct {
 	const char *path;
 	int count;
 } known_calls[] = {
-	{ "cases > tail_c > leaf", 1 },
+	{ "cases > tail_a > tail_b > tail_c > leaf", 1 },
 	{ "cases > after_tail_calls", 1 },
-	{ "cases > use_library > qsort@plt", 3 },
+	{ "cases > use_library > qsort@plt", 0 },
 	{ "cases > use_library > qsort", 3 },
 	{ "cases > use_library > after_library", 1 },
 	{ "cases > dive > dive > dive > landed", 1 },
@@ -85,6 +86,21 @@ static struct strings timeline_of(const char *capture)
 	if (result.status || *result.err)
 		fail_case("Chrome's parser says: %s", result.err);
 	return split(result.out, "\n");
+}
+
+/* Leaves them in the file "slices", as slices.mjs prints them, and returns its checksum. */
+static const char *slices_of(const char *name, const char *arguments)
+{
+	const char *file = same(name, "perfetto") ? "t.json" : "t.pftrace";
+
+	return sh(DECODE "--format %s -o %s %s; node $TOP/selftests/host/slices.mjs %s > slices;"
+			 "cksum < slices",
+		  name, file, arguments, file);
+}
+
+static u64 number_from(const char *command)
+{
+	return strtoull(sh("%s", command), NULL, 10);
 }
 
 static void expect_known_calls(struct __test_metadata *_metadata, const struct strings *paths)
@@ -178,13 +194,15 @@ CASE(the_summary_says_what_was_traced_and_lost)
 	const char *summary;
 
 	use_captures();
-	summary = sh(DECODE "hot");
+	summary = sh(DECODE "--top 30 hot");
 	EXPECT_HAS(summary, "Traced: ./flow hot\n");
 	EXPECT_HAS(summary, "Losses: none\n");
 	EXPECT_HAS(summary, " 900       900  often");
 	EXPECT_EQ(number_after(sh(DECODE "--format dinero hot | echo n=$(wc -l)"), "n="),
 		  number_after(summary, "CPU 1 (trace ID 0x12): "));
 	EXPECT_LT(1000, number_after(summary, "exceptions, "));
+	EXPECT_HAS(sh(DECODE "--tid $(sed -n 's/^thread=//p' user/etmctl.ini | tail -n 1) user"),
+		   " bytes (other threads only)\n");
 	EXPECT_HAS(sh(DECODE "ring"), "Losses:\n  tmc_etr0: the buffer wrapped");
 }
 
@@ -242,6 +260,148 @@ CASE(chromes_parser_finds_the_calls_and_marks)
 	EXPECT_HAS(run(DECODE "--format perfetto filtered").err, "no timestamps");
 }
 
+CASE(protoc_finds_in_pftrace_what_the_json_has)
+{
+	static const char *const captures[] = { "filtered", "bare", "user", "both" };
+
+	use_captures();
+	sh("cp -rL hot bare; rm bare/files/*libc*");
+	for (size_t i = 0; i < ARRAY_SIZE(captures); i++) {
+		EXPECT_STREQ(slices_of("perfetto", captures[i]), slices_of("pftrace", captures[i]))
+		TH_LOG("%s", captures[i]);
+	}
+	EXPECT_STREQ("900", sh("grep -cP '\\toften\\tuser\\t' slices"));
+	EXPECT_HAS(sh("grep halfway slices"), "\thalfway\tmark\ta=7,b=-9\t");
+	EXPECT_GE(32 * number_from("wc -l < slices"), number_from("wc -c < t.pftrace"));
+	EXPECT_HAS(run("script -qec '" DECODE "--format pftrace hot' /dev/null").out,
+		   "name a file with -o");
+}
+
+/* Of the calls that flow.c makes once or in one place. */
+#define LANDMARKS \
+	"grep -oP '(?<![\\w\\\\])(main|cases|tail_a|take_signals|hopped|in_child|hot)\\b' | sort | uniq -c | xargs"
+
+CASE(an_excerpt_between_marks_keeps_the_enclosing_calls)
+{
+	const char *between =
+		"--from mark:halfway --to \"mark:$(printf 'a\"b\\\\c;d,e\\n\\033[2J\\377\\303\\251')\" user";
+	const char *expected = "1 cases 40 hopped 1 main 1 take_signals";
+
+	use_captures();
+	EXPECT_STREQ(expected, sh(DECODE "--format calls %s | " LANDMARKS, between));
+	EXPECT_STREQ("2", sh(DECODE "--format calls %s | grep -c '.mark '", between));
+	EXPECT_STREQ(slices_of("perfetto", between), slices_of("pftrace", between));
+	EXPECT_STREQ(expected, sh("< slices " LANDMARKS));
+	sh(DECODE "--format ctf -o ctf %s; babeltrace2 ctf > out", between);
+	EXPECT_STREQ(expected, sh("grep func_entry out | " LANDMARKS));
+	EXPECT_STREQ(expected, sh("grep func_exit out | " LANDMARKS));
+	EXPECT_STREQ("cases hopped main take_signals",
+		     sh(DECODE "--format folded %s | " LANDMARKS " | sed -E 's/[0-9]+ //g'",
+			between));
+}
+
+CASE(an_excerpt_by_time_has_the_calls_of_the_whole_that_overlap_it)
+{
+	const char *whole, *from, *to;
+
+	use_captures();
+	whole = sh(DECODE "--format calls hot | tee whole | grep -w often");
+	from = split(split(whole, "\n").at[100], " ").at[0];
+	to = split(split(whole, "\n").at[199], " ").at[0];
+	sh(DECODE "--format calls --from %s --to %ss hot > part", from, to);
+	EXPECT_STREQ("100", sh("grep -cw often part"));
+	EXPECT_STREQ("1 hot 1 main", sh("< part " LANDMARKS));
+	EXPECT_STREQ("", run("grep -vxFf whole part | grep -vF '[thread'").out);
+}
+
+static u64 total_weight(const char *arguments)
+{
+	return number_from(
+		format(DECODE "--format folded %s | awk '{ n += $NF } END { printf \"%%.0f\", n }'",
+		       arguments));
+}
+
+CASE(the_parts_of_a_flame_graph_add_up_to_the_whole)
+{
+	u64 time;
+
+	use_captures();
+	slices_of("pftrace", "user");
+	time = number_from("grep halfway slices");
+	EXPECT_EQ(total_weight("user"),
+		  total_weight(format("--to %lluns user", time)) +
+			  total_weight(format("--from %lluns user", time + 1)));
+	EXPECT_EQ(total_weight("--weight time user"),
+		  total_weight(format("--weight time --to %lluns user", time)) +
+			  total_weight(format("--weight time --from '%.3f us' user",
+					      (double)time / 1000)));
+	EXPECT_EQ(total_weight("user"), total_weight("--depth 3 user"));
+	EXPECT_STREQ(
+		"4",
+		sh(DECODE
+		   "--format folded --depth 3 user | awk -F';' '{ print NF }' | sort -n | tail -n 1"));
+}
+
+CASE(depth_and_duration_leave_the_outer_and_the_longer_calls)
+{
+	const char *longer = "awk -F'\\t' '$2 >= %u' slices | wc -l";
+	u64 least, most;
+
+	use_captures();
+	paths_of("hot");
+	EXPECT_STREQ(
+		sh("perl $TOP/selftests/host/call-paths.pl calls | awk -F' > ' 'NF <= 6 && !/]$/'"),
+		sh(DECODE
+		   "--format calls --depth 5 -o part hot; perl $TOP/selftests/host/call-paths.pl part | grep -v ']$'"));
+	EXPECT_STREQ(
+		"1 hot",
+		sh(DECODE
+		   "--format calls --within hot --depth 1 hot | grep -v '[]:]$' | awk '{ print $2 }' | uniq -c | xargs"));
+
+	/* A timeline moves equal times apart, which stretches a call a little. */
+	slices_of("perfetto", "user");
+	least = number_from(format(longer, 105000));
+	most = number_from(format(longer, 95000));
+	slices_of("pftrace", "--min-duration 100us user");
+	EXPECT_LE(least, number_from(format(longer, 1)));
+	EXPECT_GE(most, number_from(format(longer, 1)));
+	/* Its five timers take 2 ms each. */
+	EXPECT_HAS(sh(DECODE "--format calls --min-duration 10ms user"), " be_interrupted\n");
+	EXPECT_HAS(sh("cat slices"), "halfway");
+}
+
+CASE(an_excerpt_that_cannot_be_made_is_refused)
+{
+	use_captures();
+	EXPECT_REFUSAL(2, "--from: '5m' is not a time", DECODE "--format calls --from 5m hot");
+	EXPECT_REFUSAL(2, "is not a time", DECODE "--format calls --min-duration=-1 hot");
+	EXPECT_REFUSAL(2, "--depth is for the formats calls, ", DECODE "--depth 2 hot");
+	EXPECT_REFUSAL(1, "swap them", DECODE "--format calls --from 2 --to 1 hot");
+	EXPECT_REFUSAL(1, "did you mean halfway?", DECODE "--format calls --to mark:halfwya user");
+	EXPECT_REFUSAL(1, "no mark 'halfway' comes after",
+		       DECODE "--format calls --from mark:halfway --to mark:halfway user");
+	EXPECT_REFUSAL(1, "need timestamps and a clock", DECODE "--format calls --to 1 filtered");
+	EXPECT_REFUSAL(1, "nothing ran between", DECODE "--format pftrace --from 1000 -o out hot");
+	EXPECT_REFUSAL(1, "lasts as long as", DECODE "--format ctf --min-duration 1000 -o out hot");
+	sh("test ! -e out");
+}
+
+CASE(a_timeline_that_is_too_large_says_what_helps)
+{
+	const char *said;
+
+	use_captures();
+	sh("cp -rL ring long; for i in $(seq 400); do cat ring/tmc_etr0.bin; done > long/tmc_etr0.bin");
+	said = run(DECODE "--format perfetto -o /dev/null long").err;
+	EXPECT_HAS(said, "--format pftrace is smaller");
+	said = strstr(said, "--min-duration ");
+	ASSERT_NE(NULL, said);
+	said = run(DECODE "--format perfetto -o /dev/null --min-duration %s long",
+		   split(said, " ").at[1])
+		       .err;
+	EXPECT_LACKS(said, "too many");
+}
+
 CASE(babeltrace_prints_the_ctf)
 {
 	use_captures();
@@ -282,6 +442,38 @@ CASE(folded_stacks_add_up)
 	EXPECT_HAS(sh("grep hopped out"), "a\"b\\c\\x3bd,e\\x0a\\x1b[2J\\xff;");
 	EXPECT_STREQ(sh(DECODE "user | awk '/^CPU/ { n += $6 } END { print n }'"),
 		     sh("awk '{ n += $NF } END { print n }' out"));
+}
+
+CASE(formats_agree_on_each_functions_own_instructions)
+{
+	use_captures();
+	EXPECT_STREQ("", sh("perl $TOP/selftests/host/own-counts.pl hot"));
+	EXPECT_STREQ("3", sh(DECODE "--format calls --plt user | grep -c ' qsort@plt$'"));
+}
+
+CASE(calls_can_be_narrowed_and_timed)
+{
+	const char *calls;
+
+	use_captures();
+	calls = sh(DECODE "--format calls --within hot hot");
+	EXPECT_EQ(900, count_lines(calls, "often"));
+	EXPECT_EQ(0, count_lines(calls, "main"));
+	EXPECT_REFUSAL(1, "did you mean often?", DECODE "--format calls --within oftem hot");
+
+	/* A call lasts at least as long as all that it calls. */
+	sh(DECODE "--format calls --durations --within=hot -o timed hot");
+	sh("awk '$4 == \"hot\" { all = $2 } $4 == \"often\" { part += $2 } END { exit !(part > 0 && part < all) }' timed");
+	EXPECT_STREQ(
+		">",
+		sh(DECODE
+		   "--format calls --durations died | awk '$4 == \"main\" { print substr($2, 1, 1) }'"));
+	EXPECT_REFUSAL(1, "trace with --timestamps", DECODE "--format calls --durations filtered");
+	EXPECT_REFUSAL(1, "trace with --timestamps",
+		       DECODE "--format folded --weight time filtered");
+	EXPECT_REFUSAL(2, "--within is for the format calls", DECODE "--within hot hot");
+	EXPECT_REFUSAL(2, "use instructions, time or cycles",
+		       DECODE "--format folded --weight size hot");
 }
 
 CASE(llvm_profgen_finds_the_hot_function)
@@ -326,8 +518,24 @@ CASE(genhtml_shows_the_lines_that_ran)
 	EXPECT_HAS(info, format("\nDA:%u,0\n", line_with("* 0 times")));
 	EXPECT_HAS(info, format("\nFN:%u,hot\nFNDA:1,hot\n", line_with("void hot(") + 1));
 	EXPECT_HAS(info, "\nFNDA:0,never\n");
-	EXPECT_REFUSAL(0, "", "here=$PWD; cd $TOP; genhtml -o $here/html $here/info");
+	EXPECT_STREQ("100 900", sh("grep ^BRDA:%u, info | cut -d, -f4 | sort | xargs",
+				   line_with("i % 10 == 0")));
+	EXPECT_HAS(info, format("\nBRDA:%u,0,0,-\n", line_with("depth < 5")));
+	EXPECT_HAS(sh("here=$PWD; cd $TOP; genhtml --branch-coverage -o $here/html $here/info"),
+		   " branches)");
+	EXPECT_STREQ("1800 200",
+		     sh(DECODE
+			"--format lcov hot ./hot | grep ^BRDA:%u, | cut -d, -f4 | sort | xargs",
+			line_with("i % 10 == 0")));
 	sh("grep -rE 'lineCov\"> +900 : .*900 times' html; grep -rE 'lineNoCov\"> +0 : .* 0 times' html");
+}
+
+CASE(coverage_of_a_part_of_the_run_says_so)
+{
+	use_captures();
+	EXPECT_STREQ("", run(DECODE "--format lcov hot").err);
+	EXPECT_REFUSAL(0, "was taken with --range use_library", DECODE "--format lcov filtered");
+	EXPECT_REFUSAL(0, "code with a count of 0 may have run", DECODE "--format lcov ring");
 }
 
 CASE(the_binary_must_be_one_that_ran)
@@ -353,6 +561,8 @@ CASE(a_symbols_name_stays_text)
 	/* As long as the name that it replaces. */
 	sh("cp -rL hot odd; perl -0777 -pi -e 's/\\0seldom\\0/\\0\\n;,\"\\033\\xff\\0/g' odd/files/*flow");
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		if (same(formats[i], "pftrace"))
+			continue;
 		EXPECT_STREQ("0",
 			     run(DECODE
 				 "--format %s odd > out; LC_ALL=C grep -caP '[\\x1b\\xff]' out",
@@ -367,6 +577,7 @@ CASE(a_symbols_name_stays_text)
 	EXPECT_HAS(sh(DECODE "--format calls user | grep mark"), ": " ODD_MARK "]");
 	EXPECT_HAS(sh(DECODE "--format calls user | grep thread"), " (" ODD_THREAD ")]");
 
+	EXPECT_STREQ(slices_of("perfetto", "odd"), slices_of("pftrace", "odd"));
 	paths = timeline_of("odd");
 	EXPECT_EQ(100, count_endings(&paths, "> hot > \\x0a;,\"\\x1b\\xff"));
 }
@@ -400,14 +611,14 @@ CASE(last_shows_who_called_a_null_pointer)
 		       line, line - 2));
 }
 
-CASE(last_reports_a_short_stack_and_a_miss)
+CASE(last_completes_a_wrapped_stack_and_reports_a_miss)
 {
 	struct result result;
 
 	use_captures();
 	result = run(DECODE "--last 4 ring");
-	EXPECT_HAS(result.out, "\n  [cut short]\n\nFaulting instruction:\n");
-	EXPECT_HAS(result.err, "the call stack is cut short: the ring");
+	EXPECT_HAS(result.out, "\n  [unwound from the stack in memory]\n  main at flow.c:");
+	EXPECT_HAS(result.err, "the buffer wrapped");
 
 	result = run(DECODE "--last 4 missed");
 	EXPECT_HAS(result.out, "Last 3 calls:");
@@ -423,7 +634,8 @@ CASE(last_works_on_other_captures)
 	EXPECT_HAS(strstr(sh(DECODE "--last 2 reached"), "Instruction reached:") ?: "",
 		   " after_longjmp+0x0 ");
 	EXPECT_HAS(strstr(sh(DECODE "--last 2 died"), "ends in a fault at:") ?: "", " fault+0x");
-	EXPECT_HAS(sh(DECODE "--last 1 filtered"),
+	/* An interrupt may come just after the last instruction. */
+	EXPECT_HAS(sh(DECODE "--last 1 filtered | grep -vF '[irq]'"),
 		   "landed\n\nCall stack, innermost first:\n  dive at ");
 	EXPECT_REFUSAL(2, "--last", DECODE "--last 0 hot");
 	EXPECT_REFUSAL(2, "leave out --format", DECODE "--last 1 --format calls hot");
@@ -504,7 +716,7 @@ CASE(every_example_in_the_manual_runs)
 	struct strings examples = split(sh("sed -n 's/^  \\$ //p' $TOP/Documentation/decoding.rst"),
 					"\n");
 
-	sh("ln -s $RECORDED/hot run1; ln -s $RECORDED/crash crash1; cp $RECORDED/flow prog; ln -s $TOP/selftests $TOP/tools .");
+	sh("ln -s $RECORDED/hot run1; ln -s run1 run2; ln -s $RECORDED/crash crash1; cp $RECORDED/flow prog; ln -s $TOP/selftests $TOP/tools .");
 	EXPECT_LT(10, examples.count);
 	list_for_each(example, &examples) {
 		const char *out = sh("%s", *example);
@@ -516,15 +728,5 @@ CASE(every_example_in_the_manual_runs)
 
 int main(int argc, char **argv)
 {
-	const char *recorded = getenv("RECORDED") ? NULL : enter_scratch();
-	int status;
-
-	if (recorded) {
-		setenv("RECORDED", recorded, true);
-		sh("$TOP/selftests/host/outputs-setup $RECORDED");
-	}
-	status = test_harness_run(argc, argv);
-	if (recorded)
-		sh("rm -r %s", recorded);
-	return status;
+	return run_with_captures(argc, argv, "host/outputs-setup");
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Drives the hardware model with no emulator around it. */
 #include "rig.h"
 
 #include "model/control.h"
@@ -61,12 +62,19 @@ void rig_unlock(enum block block)
 	rig_write(block + 0xfb0, 0xc5acce55);
 }
 
+static void unlock_unit(void)
+{
+	rig_unlock(ETM);
+	rig_write(ETM + 0x300, 0);
+}
+
 struct etmx_caps rig_create(const char *core)
 {
 	struct etmx_caps caps = {};
 
 	board_create("a53", 1);
 	rig_ask(format("set 0 core %s", core));
+	unlock_unit();
 	for (unsigned int n = 0; n < 6; n++)
 		caps.idr[n] = rig_read(ETM + 0x1e0 + 4 * n);
 	etmx_caps_init(&caps, 1);
@@ -77,8 +85,7 @@ void rig_enable(const struct etmx_image *image, const struct etmx_resources *use
 {
 	enum etmx_reg reg;
 
-	rig_unlock(ETM);
-	rig_write(ETM + 0x300, 0);
+	unlock_unit();
 	etmx_for_each_reg(reg, used) {
 		const struct etmx_bank *bank = etmx_bank_of(reg);
 

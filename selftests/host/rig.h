@@ -7,12 +7,13 @@
 #include "lib/shell.h"
 #include "model/model.h"
 
+#define INSN_ISB  0xd5033fdf
 #define INSN_RET  0xd65f03c0
 #define INSN_ERET 0xd69f03e0
 
 enum block { FUNNEL = 0, ETF = 0x1000, REPLICATOR = 0x2000, ETR = 0x3000, ETM = 0x10000 };
 
-/* Board a53 with one CPU, which is made a @core. Returns what that can do. */
+/* Board a53 with one CPU, which is made a @core and unlocked. Returns what that can do. */
 struct etmx_caps rig_create(const char *core);
 /* As the guest's vboard-* commands: "violations 0". */
 const char *rig_ask(const char *command);

@@ -7,15 +7,6 @@
 #define SAMPLE	"rm -rf c; cp -r $TOP/selftests/samples/capture-v1 c; "
 #define FOREIGN SAMPLE "rm c/etmctl.ini; "
 #define RANGES	"etmctl decode --format ranges "
-#define CODE	"--image code@0x400004 "
-
-static void write_bytes(const char *path, struct bytes bytes)
-{
-	FILE *file = fopen(path, "we");
-
-	if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file))
-		fail_case("cannot write %s: %m", path);
-}
 
 static struct bytes sample_frames(void)
 {
@@ -78,6 +69,18 @@ CASE(a_snapshot_with_every_oddity_reads_like_a_clean_one)
 	EXPECT_EQ(CONFIGR_CID, source_register(capture.sources.at, "TRCCONFIGR", 0));
 }
 
+CASE(a_core_has_its_profile_in_any_letter_case)
+{
+	struct capture capture;
+
+	sh(FOREIGN "sed -i s/ARM-AA64/cortex-m7/ c/cpu0.ini");
+	ASSERT_EQ(0, capture_read("c", &capture));
+	EXPECT_STREQ("Cortex-M7", capture.sources.at[0].core_type);
+	sh("sed -i s/cortex-m7/armV7-r/ c/cpu0.ini");
+	ASSERT_EQ(0, capture_read("c", &capture));
+	EXPECT_STREQ("ARMv7-R", capture.sources.at[0].core_type);
+}
+
 CASE(a_port_capture_reads_like_a_sink)
 {
 	const char *clean = sh(FOREIGN RANGES "c");
@@ -99,7 +102,7 @@ CASE(a_port_capture_reads_like_a_sink)
 		if (at + 504 <= port.bytes.count)
 			send_bytes(&blocks, 1, 2, 3, 4, 5, 6, 7, 8);
 	}
-	write_bytes("c/tmc_etr0.bin", writer_bytes(&blocks));
+	save_bytes("c/tmc_etr0.bin", writer_bytes(&blocks));
 	EXPECT_EQ(0, strcmp(clean,
 			    sh("sed -i s/=coresight/=dstream_coresight/ c/trace.ini;" RANGES "c")));
 }
@@ -196,63 +199,6 @@ CASE(a_capture_that_is_cut_short_decodes_as_far_as_it_goes)
 		"c");
 	EXPECT_HAS(part.err, "cut short: a has 0 of its 9 bytes");
 	EXPECT_EQ(0, strcmp(whole, part.out));
-}
-
-CASE(a_bare_dump_needs_only_its_core_and_code)
-{
-	const char *clean = sh(FOREIGN RANGES "c");
-
-	/* Without the start of its ELF header, so that it is taken as raw code. */
-	sh("tail -c +5 c/code0.bin > code");
-	EXPECT_EQ(0, strcmp(clean, sh(RANGES "--core a53 " CODE "c/tmc_etr0.bin")));
-	EXPECT_HAS(sh("etmctl decode --format packets --core a53 c/tmc_etr0.bin"),
-		   "tmc_etr0.bin (trace ID 0x10)");
-	EXPECT_REFUSAL(1, "add --core and --image", RANGES "c/tmc_etr0.bin");
-	EXPECT_REFUSAL(2, "use cortex-a53", RANGES "--core z80 " CODE "c/tmc_etr0.bin");
-	EXPECT_REFUSAL(1, "has no sync point", RANGES "--core a53 " CODE "c/code0.bin");
-}
-
-static const char *ranges_in_dump(struct writer *writer)
-{
-	/* bl +2; b.ne -1; ret */
-	static const u32 code[] = { 0x94000002, B_NE(-1), RET };
-	const struct bytes streams[] = { {}, writer_bytes(writer) };
-
-	write_bytes("dump", in_frames(streams, ARRAY_SIZE(streams), 1));
-	write_bytes("code", (struct bytes){ (const u8 *)code, sizeof(code) });
-	return sh(RANGES "--core a55 --image code@0x1000 --id 0x11 dump");
-}
-
-CASE(a_bare_dump_shows_whether_it_has_a_return_stack)
-{
-	struct writer with = {}, without = {};
-
-	send_sync(&with);
-	send_context(&with, 0x1000, 0, 1);
-	send_bytes(&with, 0xf7, 0xf7, 0xf7);
-	EXPECT_STREQ("1000 1004\n1008 100c\n1004 1008", ranges_in_dump(&with));
-
-	send_sync(&without);
-	send_context(&without, 0x1008, 0, 1);
-	send_atoms(&without, "E");
-	/* With a return stack, this would find it empty. */
-	send_exception(&without, EXCEPTION_IRQ, 0x1004, true);
-	send_address(&without, 0x1004);
-	send_atoms(&without, "E");
-	EXPECT_STREQ("1008 100c\n1004 1008", ranges_in_dump(&without));
-}
-
-CASE(dumps_from_silicon_decode_as_their_snapshots_do)
-{
-	static const char *const names[] = { "juno-ret-stck", "juno_r1_1" };
-
-	NEEDS_CAPTURES();
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		EXPECT_STREQ(sh(RANGES CAPTURES "/%s | cksum", names[i]),
-			     sh("cd " CAPTURES
-				"/%s; at=$(grep -oP 'address=\\K\\w+' cpu_0.ini);" RANGES
-				"--core a53 --image kernel_dump.bin@$at cstrace.bin | cksum",
-				names[i]));
 }
 
 TEST_HARNESS_MAIN

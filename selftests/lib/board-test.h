@@ -29,6 +29,8 @@ FIXTURE_TEARDOWN_PARENT(board)
 #define NEEDS_MODEL()	   SKIP_UNLESS(on_model(), "needs the virtual board")
 #define NEEDS_A53()	   SKIP_UNLESS(is_a53(0) && is_a53(1), "needs Cortex-A53s as CPUs 0 and 1")
 #define NEEDS_DEVICE(name) SKIP_UNLESS(has_device(name), "needs " name)
+#define NEEDS_A_LARGE_SINK() \
+	SKIP_UNLESS(has_device("tmc_etr0") || has_device("trbe0"), "needs an ETR or a TRBE")
 
 /* A case that skips for its kernel's sake must be in that kernel's list, in selftests/kernels. */
 #define NEEDS_RUNS_TO_OUTLAST_HOTPLUG() \
@@ -37,6 +39,9 @@ FIXTURE_TEARDOWN_PARENT(board)
 	SKIP_UNLESS(!access(PMU "/format/" name, F_OK), "this kernel's cs_etm has no " name)
 
 #define FIB_15_CALLS 1973
+
+/* Waits until a record in the background, with its messages in `log`, has begun. */
+#define BEGUN "until grep -qs Ctrl-C log; do kill -0 $!; sleep 0.1; done; "
 
 /* mode with only user code, and the start/stop logic started or stopped. */
 #define USER_STARTED "mode=48000000"

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A board's sysfs files, CPUs and drivers, and putting them back between cases. */
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <sched.h>
-#include <sys/klog.h>
+#include <signal.h>
 #include <sys/stat.h>
 
 #include "board.h"
+#include "guest/ask.h"
 
-#define CPU_DIR		  "/sys/devices/system/cpu"
-#define SYSLOG_READ_CLEAR 4
+#define CPU_DIR "/sys/devices/system/cpu"
 
 static struct baseline *current;
 
@@ -33,12 +35,12 @@ const char *unit_file(int cpu, const char *file)
 	return format(PMU "/cpu%d/%s", cpu, file);
 }
 
-int put(int cpu, const char *file, const char *value)
+int set_file(int cpu, const char *file, const char *value)
 {
 	return write_path(unit_file(cpu, file), value);
 }
 
-const char *get(int cpu, const char *file)
+const char *get_file(int cpu, const char *file)
 {
 	int fd __close_fd = open(unit_file(cpu, file), O_RDONLY | O_CLOEXEC);
 	char text[4096];
@@ -53,12 +55,12 @@ u64 get_number(int cpu, const char *file)
 {
 	u64 number;
 
-	if (parse_number(get(cpu, file), 0, ~0ULL, &number))
+	if (parse_number(get_file(cpu, file), 0, ~0ULL, &number))
 		fail_case("%s: %s", file, error_text());
 	return number;
 }
 
-void put_all(int cpu, const char *format, ...)
+void set_files(int cpu, const char *format, ...)
 {
 	struct strings writes;
 	va_list args;
@@ -68,17 +70,18 @@ void put_all(int cpu, const char *format, ...)
 	va_end(args);
 	list_for_each(write, &writes) {
 		struct strings sides = split(*write, "=");
-		int error = put(cpu, sides.at[0], sides.at[1]);
+		int error = set_file(cpu, sides.at[0], sides.at[1]);
 
 		if (error)
-			fail_case("%s: %s: %s", *write, strerror(error), get(cpu, "last_error"));
+			fail_case("%s: %s: %s", *write, strerror(error),
+				  get_file(cpu, "last_error"));
 	}
 }
 
 const char *all_files(int cpu)
 {
 	static const char *const patterns[] = { "*", "regs/*", "live/*" };
-	const char *dir = unit_file(cpu, ""), *index = get(cpu, "addr_idx");
+	const char *dir = unit_file(cpu, ""), *index = get_file(cpu, "addr_idx");
 	struct strings lines = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
@@ -87,11 +90,11 @@ const char *all_files(int cpu)
 		list_for_each(path, &paths)
 			if (!strstr(*path, "last_error"))
 				list_append(&lines, format("%s=%s", *path + strlen(dir),
-							   get(cpu, *path + strlen(dir))));
+							   get_file(cpu, *path + strlen(dir))));
 	}
-	for (int n = 0; !put(cpu, "addr_idx", format("%x", n)); n++)
-		list_append(&lines, get(cpu, "addr_cmp_view"));
-	put(cpu, "addr_idx", index);
+	for (int n = 0; !set_file(cpu, "addr_idx", format("%x", n)); n++)
+		list_append(&lines, get_file(cpu, "addr_cmp_view"));
+	set_file(cpu, "addr_idx", index);
 	return join(&lines, "\n", "\n");
 }
 
@@ -112,7 +115,7 @@ int cpu_count(void)
 
 bool is_a53(int cpu)
 {
-	return same(get(cpu, "mgmt/trcpidr0"), "0x5d");
+	return same(get_file(cpu, "mgmt/trcpidr0"), "0x5d");
 }
 
 void set_online(int cpu, bool online)
@@ -131,17 +134,27 @@ void allow_deep_idle(bool allow)
 	write_each(CPU_DIR "/cpu*/cpuidle/state[1-9]/disable", allow ? "0" : "1");
 	/* A CPU that is already down stays so until it is woken. */
 	for (int cpu = 0; !allow && cpu < cpu_count(); cpu++)
-		get(cpu, "mgmt/trclsr");
+		get_file(cpu, "mgmt/trclsr");
+}
+
+/* Not by the vboard-* commands: starting a program takes an emulated board a tenth of a second. */
+static const char *ask_model(const char *command)
+{
+	const char *reply = vboard_ask(command);
+
+	if (starts_with(reply, VBOARD_ERROR))
+		fail_case("%s: %s", command, reply);
+	return reply;
 }
 
 u64 model_count(int cpu, const char *counter)
 {
-	return number_after(sh("exec vboard-stat %d", cpu), format("%s=", counter));
+	return number_after(ask_model(format("stat %d", cpu)), format("%s=", counter));
 }
 
 u64 model_register(int cpu, const char *name)
 {
-	return number_after(sh("vboard-regs %d", cpu), format("%s=", name));
+	return number_after(ask_model(format("regs %d", cpu)), format("%s=", name));
 }
 
 void keep_to(int cpu)
@@ -187,9 +200,9 @@ void load_driver(const char *driver)
 {
 	write_each(DEVICES "/*/enable_source", "0");
 	if (is_loaded(OURS) || is_loaded(MAINLINE))
-		sh("/sbin/rmmod %s", is_loaded(OURS) ? OURS : MAINLINE);
+		sh("exec /sbin/rmmod %s", is_loaded(OURS) ? OURS : MAINLINE);
 	if (driver)
-		sh("/sbin/modprobe %s", driver);
+		sh("exec /sbin/modprobe %s", driver);
 	if (driver && current)
 		current->excused |= starts_with(driver, MAINLINE);
 }
@@ -203,7 +216,7 @@ void activate_a_sink(void)
 void become(int cpu, const char *core)
 {
 	load_driver(NULL);
-	sh("vboard-set %d core %s", cpu, core);
+	ask_model(format("set %d core %s", cpu, core));
 	load_driver(OURS);
 }
 
@@ -244,17 +257,6 @@ static void link_here(const char *dir)
 			fail_case("cannot link to %s: %m", *path);
 }
 
-const char *kernel_warnings(void)
-{
-	static char log[1 << 18];
-	int size = klogctl(SYSLOG_READ_CLEAR, log, sizeof(log) - 1);
-
-	log[size > 0 ? size : 0] = '\0';
-	if (strstr(log, "WARNING:") || strstr(log, "BUG:") || strstr(log, "Call trace:"))
-		return escape(log, "");
-	return "";
-}
-
 void board_prepare(struct baseline *baseline)
 {
 	const char *warnings;
@@ -274,20 +276,46 @@ void board_prepare(struct baseline *baseline)
 	baseline->violations = total_violations();
 
 	/* What a real board's kernel said earlier need have nothing to do with us. */
-	warnings = kernel_warnings();
+	warnings = kernel_reports(ANY_REPORT);
 	if (*warnings && on_model())
 		fail_case("the kernel warned before this case began: %s", warnings);
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	remove(path);
+	return 0;
+}
+
+static void remove_tree(const char *path)
+{
+	nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void kill_workloads(void)
+{
+	struct strings programs = find_files("/proc/[0-9]*/exe");
+
+	list_for_each(program, &programs) {
+		char path[PATH_MAX] = "";
+
+		if (readlink(*program, path, sizeof(path) - 1) > 0 &&
+		    same(basename(path), "workload"))
+			kill((pid_t)number_after(*program, "/proc/"), SIGKILL);
+	}
 }
 
 const char *board_finish(struct baseline *baseline)
 {
 	const char *warnings;
 
-	run("rm -rf %s /run/etmctl; exec killall -9 workload", baseline->scratch);
+	remove_tree(baseline->scratch);
+	remove_tree("/run/etmctl");
+	kill_workloads();
 	for (int cpu = 0; on_model() && cpu < cpu_count(); cpu++)
-		sh("exec vboard-set %d defaults", cpu);
+		ask_model(format("set %d defaults", cpu));
 	tidy_board();
-	warnings = kernel_warnings();
+	warnings = kernel_reports(ANY_REPORT);
 	if (baseline->excused)
 		return "";
 	if (*warnings)

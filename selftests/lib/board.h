@@ -25,8 +25,11 @@ struct baseline {
 void board_prepare(struct baseline *baseline);
 /* Returns the violations and kernel warnings since then; "" if none, or if excused. */
 const char *board_finish(struct baseline *baseline);
-/* Empties the kernel's log, and returns it if it holds a warning; or else "". */
-const char *kernel_warnings(void);
+/* The allocator itself reports some failures, with a call trace. */
+enum reports { ANY_REPORT, BUT_FAILED_ALLOCATIONS };
+
+/* Empties the kernel's log. Returns it if it had a report of a fault, and otherwise "". */
+const char *kernel_reports(enum reports which);
 /* Brings every CPU online, ends every run, and resets every unit. */
 void tidy_board(void);
 /* Afresh, even if it is loaded. @driver may be followed by parameters, or be NULL for none. */
@@ -56,11 +59,11 @@ int write_path(const char *path, const char *value);
 /* The path of a file of @cpu's unit, whatever the unit is called. */
 const char *unit_file(int cpu, const char *file);
 /* A file of @cpu's unit, or the name of the errno. */
-const char *get(int cpu, const char *file);
+const char *get_file(int cpu, const char *file);
 u64 get_number(int cpu, const char *file);
-int put(int cpu, const char *file, const char *value);
+int set_file(int cpu, const char *file, const char *value);
 /* "file=value; file=value". All must succeed. */
-__printf(2, 3) void put_all(int cpu, const char *format, ...);
+__printf(2, 3) void set_files(int cpu, const char *format, ...);
 /* Every readable file, at every index. */
 const char *all_files(int cpu);
 
@@ -78,6 +81,8 @@ void run_on(int cpu, const char *arguments);
 const char *end_trace(void);
 /* The last capture, in another format. */
 const char *decoded(const char *format);
+/* How often it says that @function was called. */
+u64 calls_of(const char *function);
 /* Records the workload on any CPU, with @options, and returns its calls. */
 const char *record(const char *options, const char *arguments);
 /* What was called, in order, with spaces between. */

@@ -25,4 +25,20 @@ FIXTURE_TEARDOWN_PARENT(host)
 
 #define CASE(name) TEST_F_TIMEOUT(host, name, CASE_TIMEOUT)
 
+/* The cases share the captures in $RECORDED. If that is not set, the script @setup makes them. */
+static inline int run_with_captures(int argc, char **argv, const char *setup)
+{
+	const char *recorded = getenv("RECORDED") ? NULL : enter_scratch();
+	int status;
+
+	if (recorded) {
+		setenv("RECORDED", recorded, true);
+		sh("$TOP/selftests/%s $RECORDED", setup);
+	}
+	status = test_harness_run(argc, argv);
+	if (recorded)
+		sh("rm -r %s", recorded);
+	return status;
+}
+
 #endif

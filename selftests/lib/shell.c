@@ -1,9 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Runs commands, and picks their output apart. */
 #include <json.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "shell.h"
+#include "util/client.h"
+
+static void print_note(struct client *client, const char *text)
+{
+	fprintf(stderr, "etmctl: %s\n", escape(text, ""));
+}
+
+static void abort_for_memory(struct client *client, size_t size)
+{
+	abort();
+}
+
+/* kselftest's harness and libFuzzer have main(). */
+static ATTRIBUTE(constructor) void enter_client(void)
+{
+	static struct client client = { .note = print_note, .out_of_memory = abort_for_memory };
+
+	client_enter(&client);
+}
+
+void release_all(void)
+{
+	arena_release(&current_client()->arena);
+	current_client()->error = NULL;
+}
 
 void fail_case(const char *format, ...)
 {
@@ -41,8 +67,11 @@ static struct result run_command(const char *command)
 	}
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		fail_case("cannot run %s: %m", command);
-	return (struct result){ WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-				take_text(out), take_text(err) };
+	return (struct result){
+		.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+		.out = take_text(out),
+		.err = take_text(err),
+	};
 }
 
 struct result run(const char *format, ...)

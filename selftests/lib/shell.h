@@ -18,6 +18,8 @@ __printf(1, 2) const char *sh(const char *format, ...);
 struct result as_nobody(const char *command);
 __printf(1, 2) _Noreturn void fail_case(const char *format, ...);
 
+/* All that alloc() has given. */
+void release_all(void);
 /* Moves to a new, empty folder, and returns it. */
 const char *enter_scratch(void);
 void write_file(const char *path, const char *text);

@@ -83,12 +83,21 @@ const char *trace(int cpu, const char *arguments)
 	return end_trace();
 }
 
+u64 calls_of(const char *function)
+{
+	return number_after(
+		sh("etmctl decode --no-times --top 9999 capture | awk '$3 == \"%s\" { n += $2 } END { print n + 0 }'",
+		   function),
+		"");
+}
+
 const char *record(const char *options, const char *arguments)
 {
 	sh("rm -rf capture");
 	/* Measuring the clock would double the cost of a short run. */
-	unless_empty(format("etmctl record %s %s -o capture -- ./workload %s", options,
-			    strstr(options, "timestamps") ? "" : "--no-timestamps", arguments));
+	unless_empty(format("etmctl record %s %s -o capture -- ./workload%s %s", options,
+			    strstr(options, "timestamps") ? "" : "--no-timestamps",
+			    starts_with(arguments, "thread") ? "-threads" : "", arguments));
 	return decoded("calls");
 }
 

@@ -35,7 +35,7 @@ static void fill_table(void)
 {
 	for (int key = 0; key < KEYS; key++)
 		if (key != MISSING_KEY)
-			table[key] = (struct entry){ key, weigh(key / 2) };
+			table[key] = (struct entry){ .key = key, .value = weigh(key / 2) };
 }
 
 static const struct entry *find_entry(int key)

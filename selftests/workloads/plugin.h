@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What each plugin exports. */
 #ifndef PLUGIN_H
 #define PLUGIN_H
 

@@ -2,7 +2,7 @@
 /*
  * plugins FILE...: loads, calls and unloads each in turn, with a mark before each, and
  * prints where its code was. In place of a file, "clock" reads the time through the vDSO,
- * and "generated" runs code that no file holds.
+ * and "generated" runs code in shared memory, which no file holds and record does not copy.
  */
 #include <dlfcn.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ static int call_generated(void)
 {
 	static const unsigned int nop_and_return[] = { 0xd503201f, 0xd65f03c0 };
 	char *page = mmap(NULL, sizeof(nop_and_return), PROT_READ | PROT_WRITE | PROT_EXEC,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
 	if (page == MAP_FAILED)
 		return 1;

@@ -8,6 +8,9 @@
  *   calls N K [MS]    N calls of target(); call K calls wanted(), the rest unwanted()
  *   spin N            N calls of filler()
  *   thread N          fib N, in a second thread
+ *   pool N K          fib N, K times over with a sleep after each, in each of four threads
+ *
+ * Only workload-threads has the last two, since `record` uses no trigger for a program with threads.
  */
 #include <pthread.h>
 #include <sched.h>
@@ -20,6 +23,7 @@
 
 #define NAP_US	      5000
 #define FILLER_BLOCKS 48
+#define POOL_THREADS  4
 
 #define COUNTS(name)       \
 	void name(void)    \
@@ -106,11 +110,54 @@ static void calls(long count, long chosen, long pause_ms)
 	}
 }
 
+#ifdef WITH_THREADS
 static void *second_thread(void *n)
 {
 	counter += fib((int)*(long *)n);
 	return NULL;
 }
+
+static int fib_in_thread(long n)
+{
+	pthread_t thread;
+
+	return pthread_create(&thread, NULL, second_thread, &n) || pthread_join(thread, NULL);
+}
+
+static void *pool_thread(void *data)
+{
+	const long *n_and_times = data;
+
+	for (long i = 0; i < n_and_times[1]; i++) {
+		counter += fib((int)n_and_times[0]);
+		usleep(NAP_US);
+	}
+	return NULL;
+}
+
+static int fib_in_pool(long n, long times)
+{
+	long n_and_times[] = { n, times };
+	pthread_t threads[POOL_THREADS];
+
+	for (int i = 0; i < POOL_THREADS; i++)
+		if (pthread_create(&threads[i], NULL, pool_thread, n_and_times))
+			exit(1);
+	for (int i = 0; i < POOL_THREADS; i++)
+		pthread_join(threads[i], NULL);
+	return 0;
+}
+#else
+static int fib_in_pool(long n, long times)
+{
+	return 2;
+}
+
+static int fib_in_thread(long n)
+{
+	return 2;
+}
+#endif
 
 static long number(int argc, char **argv, int n)
 {
@@ -121,7 +168,7 @@ int main(int argc, char **argv)
 {
 	const char *name = argc > 2 ? argv[1] : "";
 	long n = number(argc, argv, 2);
-	pthread_t thread;
+	int status = 0;
 
 	if (!strcmp(name, "fib")) {
 		printf("%d\n", fib((int)n));
@@ -136,11 +183,13 @@ int main(int argc, char **argv)
 		while (n--)
 			filler();
 	} else if (!strcmp(name, "thread")) {
-		return pthread_create(&thread, NULL, second_thread, &n) ||
-		       pthread_join(thread, NULL);
+		status = fib_in_thread(n);
+	} else if (!strcmp(name, "pool")) {
+		status = fib_in_pool(n, number(argc, argv, 3));
 	} else {
-		fputs("usage: workload fib|naps|steps|calls|spin|thread ARGUMENT...\n", stderr);
-		return 2;
+		fputs("usage: workload fib|naps|steps|calls|spin|thread|pool ARGUMENT...\n",
+		      stderr);
+		status = 2;
 	}
-	return 0;
+	return status;
 }

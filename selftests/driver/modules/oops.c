@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading /proc/etmctl-oops makes the kernel oops, at address 0x48. */
+/* Reading /proc/etmctl-oops makes the kernel oops at address 0x48, and etmctl-bug at no address. */
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 
@@ -10,9 +10,22 @@ static int oops_on_purpose(struct seq_file *file, void *unused)
 	return *READ_ONCE(nowhere);
 }
 
+/* An oops that is no memory fault. */
+static int bug_on_purpose(struct seq_file *file, void *unused)
+{
+	asm volatile(".inst 0");
+	return 0;
+}
+
 static int __init oops_init(void)
 {
-	return proc_create_single("etmctl-oops", 0400, NULL, oops_on_purpose) ? 0 : -ENOMEM;
+	struct proc_dir_entry *first = proc_create_single("etmctl-oops", 0400, NULL,
+							  oops_on_purpose);
+
+	if (first && proc_create_single("etmctl-bug", 0400, NULL, bug_on_purpose))
+		return 0;
+	proc_remove(first);
+	return -ENOMEM;
 }
 module_init(oops_init);
 
