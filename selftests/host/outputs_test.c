@@ -389,9 +389,14 @@ CASE(an_excerpt_that_cannot_be_made_is_refused)
 CASE(a_timeline_that_is_too_large_says_what_helps)
 {
 	const char *said;
+	u64 slices;
 
 	use_captures();
-	sh("cp -rL ring long; for i in $(seq 400); do cat ring/tmc_etr0.bin; done > long/tmc_etr0.bin");
+	/* The warning comes at two million. A ring's calls vary with where its first sync point fell. */
+	slices = number_after(sh(DECODE "--format perfetto ring | grep -c '\"ph\":\"X\"'"), "");
+	ASSERT_LT(1000, slices);
+	sh("cp -rL ring long; for i in $(seq %llu); do cat ring/tmc_etr0.bin; done > long/tmc_etr0.bin",
+	   2200000 / slices);
 	said = run(DECODE "--format perfetto -o /dev/null long").err;
 	EXPECT_HAS(said, "--format pftrace is smaller");
 	said = strstr(said, "--min-duration ");
