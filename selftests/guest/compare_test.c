@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Mainline's scripts give the same errors, and the same registers in use, on our driver. */
+#include <sys/stat.h>
+
 #include "lib/board-test.h"
 
 #define SEQUENCES 32
@@ -57,12 +59,19 @@ static void prepare(void)
 	activate_a_sink();
 }
 
+/* A line for each, with its mode and what reading it gives. */
 static const char *listing(const char *files)
 {
-	return sh(
-		"cd " DEVICES
-		"/etm1; for file in %s; do echo $file $(stat -c %%a $file) $(cat $file 2>&1); done",
-		files);
+	struct strings names = split(files, " "), lines = {};
+
+	list_for_each(name, &names) {
+		struct stat status;
+
+		if (stat(unit_file(1, *name), &status))
+			fail_case("%s: %m", *name);
+		list_append(&lines, format("%s %o %s", *name, status.st_mode, get_file(1, *name)));
+	}
+	return join(&lines, "\n", "\n");
 }
 
 CASE(every_mainline_file_is_there_and_reads_the_same)

@@ -221,15 +221,16 @@ CASE(our_captures_agree_with_qemu_user_and_open_in_trc_pkt_lister)
 
 CASE(a_kernel_trigger_goes_on_after_a_reboot_moves_the_kernel)
 {
-	const char *where = "grep ' ksys_sync$' /proc/kallsyms\n";
+	/* It goes first, because it takes half a minute while a unit watches. */
+	const char *where = "grep -m1 ' ksys_sync$' /proc/kallsyms\n";
 	const char *first = boot(
 		"",
-		format("etmctl set -C 0 --kernel --function ksys_sync --nth 3; etmctl start -C 0\n"
-		       "taskset 1 sync; etmctl save state; %s",
+		format("%setmctl set -C 0 --kernel --function ksys_sync --nth 3; etmctl start -C 0\n"
+		       "taskset 1 sync; etmctl save state",
 		       where));
 	const char *second =
-		boot("", format("etmctl restore state; taskset 1 sync; etmctl status > status\n"
-				"taskset 1 sync; taskset 1 sync; etmctl stop -o capture; %s",
+		boot("", format("%setmctl restore state; taskset 1 sync; etmctl status > status\n"
+				"taskset 1 sync; taskset 1 sync; etmctl stop -o capture",
 				where));
 
 	EXPECT_STRNE(first, second);
