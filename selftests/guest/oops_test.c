@@ -37,6 +37,7 @@ CASE(an_oops_freezes_before_its_report_is_printed)
 	EXPECT_LACKS(calls, "console_unlock");
 }
 
+/* Only one CPU is traced, since another could fill a small sink before the freeze. */
 CASE(an_oops_is_caught_in_its_module)
 {
 	struct result result;
@@ -44,7 +45,7 @@ CASE(an_oops_is_caught_in_its_module)
 	NEEDS_MODEL();
 	prepare_to_oops();
 	result = run(
-		"etmctl record --kernel --no-timestamps --stop-on data-abort -o capture -- cat /proc/etmctl-oops");
+		"etmctl record -C 1 --kernel --no-timestamps --stop-on data-abort -o capture -- cat /proc/etmctl-oops");
 	recover();
 	EXPECT_HAS(result.err, "froze at 0xffff");
 	EXPECT_LACKS(result.err, "missed");
@@ -59,7 +60,7 @@ CASE(any_oops_is_a_crash)
 	NEEDS_MODEL();
 	prepare_to_oops();
 	result = run(
-		"etmctl record --kernel --no-timestamps --stop-on crash -o capture -- cat /proc/etmctl-bug");
+		"etmctl record -C 1 --kernel --no-timestamps --stop-on crash -o capture -- cat /proc/etmctl-bug");
 	recover();
 	EXPECT_HAS(result.err, "caused an oops;");
 	EXPECT_LACKS(result.err, "missed");
