@@ -8,8 +8,10 @@
 #define WHOLE "etmctl record --whole --user -o capture "
 /* fib 24 then fills a third of the buffer, and fib 27 more than all of it. */
 #define ONLY_FIB WHOLE "--range fib@workload --no-timestamps -C 0 --buffer-size 1M "
-#define HELD(n)	 "until [ $(grep -c ^hold= capture/etmctl.ini) -ge " #n " ]; do sleep 0.1; done; "
-#define CGROUPS	 "find /sys/fs/cgroup -name 'etmctl-*'"
+#define HELD(n)                                                     \
+	"i=0; until [ $(grep -c ^hold= capture/etmctl.ini) -ge " #n \
+	" ]; do [ $((i += 1)) -lt 300 ] || exit 1; sleep 0.1; done; "
+#define CGROUPS "find /sys/fs/cgroup -name 'etmctl-*'"
 
 static u64 lines_with(const char *text, const char *options)
 {
@@ -116,6 +118,7 @@ CASE(a_late_drain_is_a_loss_and_the_next_comes_sooner)
 		ONLY_FIB
 		"-- sh -c 'until [ -e capture/snapshot.ini ]; do sleep 0.1; done; kill -STOP $PPID; ./workload fib 27; kill -CONT $PPID; " HELD(
 			1) "./workload fib 24; " HELD(2) "'");
+	EXPECT_HAS(decoded("summary"), "exited with status 0");
 	EXPECT_HAS(decoded("summary"), has_device("trbe0") ? "when the sink had no room" :
 							     "wrapped before it was drained");
 }

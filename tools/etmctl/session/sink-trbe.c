@@ -245,6 +245,12 @@ static bool has_taken(const struct traced_cpu *cpu, u64 bytes)
 {
 	static const u8 zeros[GAUGE_SPAN];
 
+	/*
+	 * On 7.3 with the errata workarounds, a thread's event that had no room can go off
+	 * again after the drain, with no record to say so. Enabling one that is on does nothing.
+	 */
+	if (__atomic_load_n(&cpu->source.truncations, __ATOMIC_RELAXED))
+		trbe_tell_events(trbe_of(cpu), PERF_EVENT_IOC_ENABLE);
 	return memcmp(trbe_of(cpu)->buffer + bytes, zeros, sizeof(zeros));
 }
 
