@@ -28,7 +28,10 @@ struct sink_ops {
 	/* These are for draining during a run, and come in this order. */
 	/* For a sink's first CPU: sets @size to what it can take, or to 0 if no drain would help. */
 	int (*open_gauge)(struct traced_cpu *cpu, u64 *size);
-	/* Whether it has taken @bytes since it was saved. It runs on a thread that has no arena. */
+	/*
+	 * Whether it has taken @bytes since it was saved. It runs on a thread that has no arena.
+	 * It may restart trace that has stopped, so it must not be called while paused.
+	 */
 	bool (*has_taken)(const struct traced_cpu *cpu, u64 bytes);
 	int (*pause)(struct traced_cpu *cpu);
 	/* For a sink's first CPU. With @is_gap, trace will be missing after what is saved. */
