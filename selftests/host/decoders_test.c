@@ -285,7 +285,7 @@ static struct digest digest_by_chunks(const struct decode_job *job, u64 *redone)
 	return digest;
 }
 
-CASE(a_draft_is_used_only_if_it_began_in_the_right_state)
+CASE(a_workers_chunk_is_used_only_if_it_began_in_the_right_state)
 {
 	static const u32 loop[] = { B_NE(0), B_NE(-1) };
 	struct walk_plan plan = {
