@@ -434,6 +434,27 @@ CASE(a_wanted_thread_gets_its_gap_and_only_its_own_missing_code)
 	EXPECT_STREQ("", losses_of(job));
 }
 
+CASE(no_gap_ends_a_thread_because_another_ran_later)
+{
+	static const char *const rows[][2] = {
+		{ "tid=7 E gap tid=8 E", "2" },
+		{ "tid=7 E gap tid=8 E gap tid=8 E", "2" },
+		{ "tid=7 E gap tid=8 E tid=7 E", "2 gap 2" },
+		{ "tid=7 E gap tid=8 E gap tid=7 E", "2 gap gap 2" },
+		{ "tid=7 E gap sleepy E", "2 gap 2" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct capture *capture = new_capture();
+		struct decode_job *job;
+
+		add_cpu(capture, CONFIG, rows[i][0]);
+		job = job_for(capture);
+		list_append(&job->threads, TID);
+		EXPECT_STREQ(rows[i][1], events_of(job));
+	}
+}
+
 CASE(losses_in_a_stream_are_counted_even_at_its_end)
 {
 	struct capture *capture = new_capture();

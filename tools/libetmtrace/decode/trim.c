@@ -12,12 +12,43 @@ struct trimmer {
 	struct source_stats *stats;
 	enum window window;
 	bool is_wanted;
-	/* The thread is wanted, and there are no points to cut at. */
+	/* The thread is wanted, no gap is held, and there are no points to cut at. */
 	bool passes_ranges;
 	/* A gap comes before the context of the thread that it belongs to. */
 	bool owes_gap;
+	/* One after a wanted thread may be only another's trace beginning, so it waits for more. */
+	bool holds_gap;
+	struct event gap;
 	struct context context;
 };
+
+static void update_passing(struct trimmer *trimmer)
+{
+	const struct trace_source *source = trimmer->stats->source;
+
+	trimmer->passes_ranges = trimmer->is_wanted && !trimmer->holds_gap &&
+				 !source->starts.count && !source->stops.count;
+}
+
+static int release_gap(struct trimmer *trimmer)
+{
+	if (!trimmer->holds_gap)
+		return 0;
+	trimmer->holds_gap = false;
+	update_passing(trimmer);
+	trimmer->stats->count[EVENT_GAP]++;
+	return trimmer->next->take(trimmer->next, &trimmer->gap);
+}
+
+static int hold_gap(struct trimmer *trimmer, const struct event *gap)
+{
+	int ret = release_gap(trimmer);
+
+	trimmer->gap = *gap;
+	trimmer->holds_gap = true;
+	update_passing(trimmer);
+	return ret;
+}
 
 static int pass_range(struct trimmer *trimmer, const struct event *range)
 {
@@ -46,7 +77,7 @@ static int pass_other(struct trimmer *trimmer, const struct event *event)
 	stats->has_unknown_thread |= event->type == EVENT_NO_CODE && !event->context.task &&
 				     !event->context.level;
 	stats->count[event->type]++;
-	return trimmer->next->take(trimmer->next, event);
+	return release_gap(trimmer) ?: trimmer->next->take(trimmer->next, event);
 }
 
 /* The lowest of @points in [@start, @end), or else @end. */
@@ -126,11 +157,8 @@ bool job_wants(const struct decode_job *job, const struct context *context)
 
 static void choose(struct trimmer *trimmer, const struct context *context)
 {
-	const struct trace_source *source = trimmer->stats->source;
-
 	trimmer->is_wanted = job_wants(trimmer->job, context);
-	trimmer->passes_ranges = trimmer->is_wanted && !source->starts.count &&
-				 !source->stops.count;
+	update_passing(trimmer);
 }
 
 /* Only the kernel's trace shows the moment. In user code's, it is somewhere in a gap. */
@@ -177,7 +205,7 @@ static ATTRIBUTE(noinline) int take_other(struct trimmer *trimmer, const struct 
 
 	switch (event->type) {
 	case EVENT_RANGE:
-		return trimmer->is_wanted ? trim_range(trimmer, event) : 0;
+		return trimmer->is_wanted ? release_gap(trimmer) ?: trim_range(trimmer, event) : 0;
 	case EVENT_TALLY:
 		return trimmer->is_wanted ? pass_tally(trimmer, event) : 0;
 	case EVENT_CONTEXT:
@@ -188,6 +216,8 @@ static ATTRIBUTE(noinline) int take_other(struct trimmer *trimmer, const struct 
 			       0;
 	case EVENT_GAP:
 		trimmer->owes_gap = !trimmer->is_wanted;
+		if (trimmer->is_wanted && job->threads.count)
+			return hold_gap(trimmer, event);
 		break;
 	default:
 		break;
