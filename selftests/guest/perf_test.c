@@ -140,6 +140,8 @@ CASE(threads_cpus_and_snapshots_are_traced)
 	/* A TRBE that powers down under an event that is bound to its CPU is not ours to restore. */
 	allow_deep_idle(false);
 	EXPECT_STREQ("abcd", steps_under("-e cs_etm//u", "0a1b.c0d"));
+	/* For a snapshot, Linux's TRBE driver would give the next CPU a pointer that is not aligned. */
+	keep_to(1);
 	EXPECT_STREQ("bcd", steps_under("--snapshot=e -m,4 " THREAD "/u",
 					"a$(printf %03000d 0 | tr 0 b)cd"));
 }
