@@ -3,8 +3,8 @@
 # For programs that call the decoder themselves.
 
 DECODING_TESTS := $(addprefix $(O)/selftests/host/,decoders_test elements_test events_test \
-	library_test snapshots_test perf_data_test dumps_test)
-DECODING_BENCH := $(O)/selftests/decoding/bench
+	library_test routes_test snapshots_test perf_data_test dumps_test)
+DECODING_BENCH := $(addprefix $(O)/selftests/decoding/,bench bench-formats)
 
 # An archive, so that each program takes only what it uses.
 $(O)/decoding.a: $(filter-out %/main.o,$(ETMCTL_OBJECTS)) $(LIBRARY_OBJECTS) \
@@ -16,7 +16,7 @@ $(DECODING_TESTS): $(O)/decoding.a
 $(DECODING_TESTS): private LDFLAGS += -Wl,--no-as-needed $(ETMCTL_LIBS)
 $(O)/selftests/host/library_test: private LDFLAGS += -Wl,--wrap=calloc,--wrap=reallocarray
 
-$(DECODING_BENCH): $(O)/obj/selftests/decoding/bench.o $(O)/decoding.a
+$(DECODING_BENCH): $(O)/%: $(O)/obj/%.o $(O)/obj/selftests/decoding/measure.o $(O)/decoding.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(ETMCTL_LIBS)
 

@@ -10,7 +10,7 @@ enum {
 	HAS_CLOCK = BIT(2),
 	TRIMS = BIT(3),
 	MERGES = BIT(4),
-	TALLIES = BIT(5),
+	ADDS_UP = BIT(5),
 };
 
 #define SMALL_PIECE 300
@@ -26,7 +26,7 @@ static u64 digest_in_pieces(const struct capture *capture, bool chunks)
 
 	digest_init(&digest);
 	emitter_init(&emitter, capture, source, &digest.consumer);
-	native_init(native, &emitter, blocks_create(0), false);
+	native_init(native, &emitter, blocks_create(0, EACH_RANGE));
 	*fresh = *native;
 	stream_open(&stream, source->buffer, 0);
 	while (!native_has_stopped(native) && chunk_read(chunk, &stream, SMALL_PIECE)) {
@@ -78,8 +78,8 @@ void fuzz(struct bytes input)
 	job = job_for(&capture);
 	job->threads = capture.threads;
 	job->decoder = &native_decoder;
-	job->takes_tallies = choices & TALLIES;
-	job->in_time_order = !job->takes_tallies;
+	job->detail = choices & ADDS_UP ? TALLIES : JOINED_RANGES;
+	job->in_time_order = job->detail != TALLIES;
 	digest_init(&digest);
 	if (!decode(job, &digest.consumer))
 		decode_losses(job);

@@ -253,7 +253,7 @@ CASE(tallies_add_up_to_the_ranges)
 		job->jobs = 3;
 		ASSERT_EQ(0, decode(job, &plain.consumer));
 		stats = job->sources.at[0];
-		job->takes_tallies = true;
+		job->detail = TALLIES;
 		ASSERT_EQ(0, decode(job, &tallied.consumer));
 		EXPECT_EQ(0, plain.tallies);
 		EXPECT_LT(100, tallied.tallies);
@@ -275,7 +275,7 @@ static struct digest digest_by_chunks(const struct decode_job *job, u64 *redone)
 
 	digest_init(&digest);
 	emitter_init(&emitter, job->capture, source, &digest.consumer);
-	native_init(native, &emitter, blocks_create(1024 * KiB), false);
+	native_init(native, &emitter, blocks_create(1024 * KiB, EACH_RANGE));
 	fresh = *native;
 	stream_open(&stream, source->buffer, 0);
 	while (chunk_read(chunk, &stream, 64 * KiB)) {

@@ -386,6 +386,31 @@ CASE(an_excerpt_that_cannot_be_made_is_refused)
 	sh("test ! -e out");
 }
 
+CASE(seeking_finds_the_same_calls_without_those_around_them)
+{
+	const char *calls = "awk '$1 >= %s && /^ +[0-9.]+ +[^[ ]/ { print $1, $2 }' %s | cksum";
+	const char *from, *window;
+	struct strings times;
+
+	use_captures();
+	sh("cp -rL both packed; split -b 20000 packed/tmc_etr0.bin part.; rm packed/tmc_etr0.bin\n"
+	   "zstd -qc part.* > packed/tmc_etr0.bin.zst");
+	times = split(sh(DECODE "--format calls both | awk '$2 == \"hopped\" { print $1 }'"), "\n");
+	from = times.at[10];
+	window = format("--format calls --from %s --to %s", from, times.at[29]);
+	sh(DECODE "%s -o whole both", window);
+	EXPECT_REFUSAL(0, "with --seek, calls that began before", DECODE "%s --seek -o sought both",
+		       window);
+	EXPECT_STREQ("20", sh("grep -cw hopped sought"));
+	EXPECT_STREQ(sh(calls, from, "whole"), sh(calls, from, "sought"));
+	EXPECT_HAS(sh("cat whole"), " main\n");
+	EXPECT_LACKS(sh("cat sought"), " main\n");
+	EXPECT_STREQ(sh("cksum < sought"), sh(DECODE "%s --seek packed | cksum", window));
+
+	EXPECT_REFUSAL(2, "add --from or --to", DECODE "--format calls --seek hot");
+	EXPECT_REFUSAL(1, "nothing ran between", DECODE "--format calls --seek --from 1000 both");
+}
+
 CASE(a_timeline_that_is_too_large_says_what_helps)
 {
 	const char *said;
@@ -454,6 +479,29 @@ CASE(formats_agree_on_each_functions_own_instructions)
 	use_captures();
 	EXPECT_STREQ("", sh("perl $TOP/selftests/host/own-counts.pl hot"));
 	EXPECT_STREQ("3", sh(DECODE "--format calls --plt user | grep -c ' qsort@plt$'"));
+}
+
+/* libopencsd gives each range alone, so it takes none of the short cuts. */
+CASE(no_decoder_or_number_of_threads_changes_a_format)
+{
+	static const char *const compared[] = {
+		"summary --top 9999",
+		"summary --no-times",
+		"calls --durations",
+		"pftrace",
+		"folded",
+		"folded --weight time --plt",
+		"lcov",
+		"autofdo --binary flow",
+	};
+
+	use_captures();
+	for (size_t i = 0; i < ARRAY_SIZE(compared); i++) {
+		EXPECT_STREQ(sh(DECODE "--format %s --decoder opencsd user | cksum", compared[i]),
+			     sh(DECODE "--format %s --jobs %zu user | cksum", compared[i],
+				1 + i % 3))
+		TH_LOG("%s", compared[i]);
+	}
 }
 
 CASE(calls_can_be_narrowed_and_timed)

@@ -76,6 +76,15 @@ CASE(branch_coverage_equals_qemus_log)
 	EXPECT_LE(30, agreeing("branches", "bin/shop-clang . shop-clang bin/shop-clang"));
 }
 
+/* Go enters it in the middle. */
+CASE(coverage_counts_the_calls_that_the_call_tree_has)
+{
+	use_captures();
+	EXPECT_LT(0, calls_of("pipeline", "runtime.duffzero"));
+	EXPECT_HAS(sh(DECODE "--format lcov pipeline | grep -F runtime.duffzero"),
+		   format("FNDA:%d,", calls_of("pipeline", "runtime.duffzero")));
+}
+
 CASE(stacks_agree_with_gdbs)
 {
 	use_captures();

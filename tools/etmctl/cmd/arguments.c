@@ -42,6 +42,7 @@ static const struct {
 	[FLAG_WEIGHT] = { "weight", "WHAT", "folded: add up instructions, time or cycles" },
 	[FLAG_FROM] = { "from", "WHEN", "only from this time on, as in 1.5, 20ms or mark:NAME" },
 	[FLAG_TO] = { "to", "WHEN", "only up to this time" },
+	[FLAG_SEEK] = { "seek", NULL, "decode only that part, and do without its outer calls" },
 	[FLAG_MIN_DURATION] = { "min-duration", "TIME",
 				"only calls this long or longer, as in 10us" },
 	[FLAG_DEPTH] = { "depth", "N", "only the outermost N levels of calls" },

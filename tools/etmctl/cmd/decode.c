@@ -26,6 +26,7 @@ static const struct {
 	{ .flag = FLAG_WEIGHT, .formats = { "folded" } },
 	{ .flag = FLAG_FROM, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
 	{ .flag = FLAG_TO, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
+	{ .flag = FLAG_SEEK, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
 	{ .flag = FLAG_MIN_DURATION, .formats = { "calls", "perfetto", "pftrace", "ctf" } },
 	{ .flag = FLAG_DEPTH, .formats = { "calls", "perfetto", "pftrace", "ctf", "folded" } },
 };
@@ -137,6 +138,9 @@ static int parse_excerpt(const char *const *flag, struct excerpt *excerpt)
 		return fail_in(BAD_USAGE, "--from");
 	if (parse_moment(flag[FLAG_TO], &excerpt->to))
 		return fail_in(BAD_USAGE, "--to");
+	excerpt->seeks = flag[FLAG_SEEK];
+	if (excerpt->seeks && !excerpt_has_bounds(excerpt))
+		return bad_usage("--seek needs a time to go to; add --from or --to");
 	if (flag[FLAG_MIN_DURATION] && parse_time(flag[FLAG_MIN_DURATION], &excerpt->min_duration))
 		return fail_in(BAD_USAGE, "--min-duration");
 	return flag[FLAG_DEPTH] ? parse_flag(flag[FLAG_DEPTH], "--depth", 1, ~0U, &excerpt->depth) :
@@ -227,7 +231,7 @@ const struct command decode_command = {
 		 BIT(FLAG_SYMFS) | BIT(FLAG_NO_DEMANGLE) | BIT(FLAG_PLT) | BIT(FLAG_INLINES) |
 		 BIT(FLAG_TOP) | BIT(FLAG_NO_TIMES) | BIT(FLAG_DURATIONS) | BIT(FLAG_WITHIN) |
 		 BIT(FLAG_WEIGHT) | BIT(FLAG_FROM) | BIT(FLAG_TO) | BIT(FLAG_MIN_DURATION) |
-		 BIT(FLAG_DEPTH),
+		 BIT(FLAG_DEPTH) | BIT(FLAG_SEEK),
 	.operands = SOME_OPERANDS,
 	.run = run,
 };

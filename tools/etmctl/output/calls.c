@@ -71,8 +71,9 @@ static size_t hidden_depth(const struct stack *stack)
 }
 
 /* @duration may be NULL. */
-static void write_frame(struct calls *calls, struct stack *stack, struct frame *frame,
-			const struct duration *duration)
+static inline ATTRIBUTE(always_inline) void write_frame(struct calls *calls, struct stack *stack,
+							struct frame *frame,
+							const struct duration *duration)
 {
 	struct output *output = output_of(calls->stacks.analysis);
 	size_t depth = frame - stack->frames - hidden_depth(stack);
@@ -81,7 +82,7 @@ static void write_frame(struct calls *calls, struct stack *stack, struct frame *
 	if (duration) {
 		listing_write_time(&calls->listing, stack->time);
 		write_duration(output, duration);
-		listing_indent(&calls->listing, depth);
+		write_spaces(out, indentation(depth));
 	} else {
 		listing_begin_line(&calls->listing, stack->time, depth);
 	}
@@ -136,7 +137,8 @@ static void entered(struct stacks *stacks, struct stack *stack, struct frame *fr
 	if (frame->kind != FRAME_CALL && frame->kind != FRAME_INLINED)
 		return;
 	listing_turn_to(&calls->listing, &stack->context, stack->time);
-	write_outer_frames(calls, stack);
+	if (stack->depth > 1 && frame[-1].tag != SHOWN)
+		write_outer_frames(calls, stack);
 	write_frame(calls, stack, frame, is_timed ? &output->excerpt.latest : NULL);
 }
 
@@ -174,7 +176,7 @@ static int take(struct consumer *self, const struct event *event)
 	struct writer *out = &output_of(calls->stacks.analysis)->writer;
 	struct stack *stack = stacks_follow(&calls->stacks, event);
 
-	if (event->type != EVENT_RANGE && is_shown(calls, stack, event)) {
+	if (!is_range(event) && is_shown(calls, stack, event)) {
 		u64 time = max_t(u64, stack->time, event->time);
 
 		listing_turn_to(&calls->listing, &event->context, time);
@@ -213,6 +215,7 @@ static struct consumer *begin(struct output *output)
 					      output->selection.tid != ANY },
 		.within = within,
 	};
+	output->job.detail = JOINED_RANGES;
 	if ((shows_durations && add_duration_columns(calls, output)) ||
 	    excerpt_measure(&output->excerpt, &output->analysis, shows_durations))
 		return NULL;

@@ -140,6 +140,7 @@ static struct consumer *begin(struct output *output)
 		.entered = entered,
 		.leaving = leaving,
 	};
+	output->job.detail = JOINED_RANGES;
 	if (excerpt_measure(&output->excerpt, &output->analysis, false))
 		return NULL;
 	note_time_unit(output);

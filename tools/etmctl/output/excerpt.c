@@ -78,7 +78,7 @@ static int locate(struct moment *moment, const struct capture *capture, u64 earl
 
 static bool needs_times(const struct excerpt *excerpt)
 {
-	return excerpt->from.text || excerpt->to.text || excerpt->min_duration;
+	return excerpt_has_bounds(excerpt) || excerpt->min_duration;
 }
 
 int excerpt_locate(struct excerpt *excerpt, const struct decode_job *job)
@@ -101,6 +101,30 @@ int excerpt_locate(struct excerpt *excerpt, const struct decode_job *job)
 		return FAILED;
 	if (to->time < from->time)
 		return fail("--to %s is before --from %s; swap them", to->text, from->text);
+	return 0;
+}
+
+int excerpt_seek(const struct excerpt *excerpt, struct analysis *analysis, struct capture *capture)
+{
+	const struct trace_source *first = capture->sources.at;
+	bool skips = false;
+
+	if (!excerpt->seeks)
+		return 0;
+	if (capture->window.options)
+		return fail(
+			"the calls for '%s' can be found only from the beginning; leave out --seek",
+			capture->window.options);
+	list_for_each(stats, &analysis->job->sources) {
+		struct trace_source *source = &capture->sources.at[stats->source - first];
+
+		source_seek(source, &capture->clock, excerpt->from.time, excerpt->to.time);
+		skips |= bytes_to_read(source) < buffer_size(source->buffer);
+	}
+	if (skips)
+		list_append(
+			&analysis->notes,
+			"with --seek, calls that began before the chosen time or ended after it are cut short or missing");
 	return 0;
 }
 

@@ -20,6 +20,8 @@ struct excerpt {
 	struct moment to;
 	u64 min_duration;
 	u64 depth;
+	/* Only the trace from about @from to @to is decoded. */
+	bool seeks;
 
 	/* The rest is filled in. */
 	const struct capture *capture;
@@ -35,6 +37,8 @@ int parse_time(const char *text, u64 *time);
 /* A time, or "mark:NAME". @text may be NULL. */
 int parse_moment(const char *text, struct moment *moment);
 int excerpt_locate(struct excerpt *excerpt, const struct decode_job *job);
+/* Then, for --seek. @capture is the job's. */
+int excerpt_seek(const struct excerpt *excerpt, struct analysis *analysis, struct capture *capture);
 /* For formats that show frames, before they decode. It may take a decode of its own. */
 int excerpt_measure(struct excerpt *excerpt, const struct analysis *analysis, bool always);
 /* Whether @event, which is neither a range nor an exception, is shown. */
@@ -44,6 +48,11 @@ bool excerpt_has_event(struct excerpt *excerpt, const struct stack *stack,
 u64 excerpt_overlap(const struct excerpt *excerpt, u64 began, u64 ended);
 /* Fails if all was left out. */
 int excerpt_check(const struct excerpt *excerpt);
+
+static inline bool excerpt_has_bounds(const struct excerpt *excerpt)
+{
+	return excerpt->from.text || excerpt->to.text;
+}
 
 static inline bool excerpt_has_time(const struct excerpt *excerpt, u64 time)
 {

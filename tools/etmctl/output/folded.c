@@ -2,7 +2,7 @@
 /* For flame graphs: each call stack on a line, with the instructions, time or cycles spent in it. */
 #include <stdint.h>
 
-#include "analysis/stack.h"
+#include "analysis/stack-ranges.h"
 #include "output.h"
 
 /* When there are this many, they are printed and forgotten. Readers add up repeated lines. */
@@ -27,6 +27,8 @@ struct folded {
 	/* Threads' names, escaped. */
 	struct table labels;
 	u64 unknown_time;
+	/* No deeper frame has a node. */
+	size_t max_depth;
 };
 
 static void write_path(struct writer *out, const struct node *node)
@@ -96,7 +98,8 @@ static void write_nodes(struct folded *folded)
 	table_empty(&folded->children);
 }
 
-static struct node *child_of(struct folded *folded, const struct node *parent, const char *name)
+static inline struct node *child_of(struct folded *folded, const struct node *parent,
+				    const char *name)
 {
 	struct table_entry *entry = table_get(&folded->children, name, (uintptr_t)parent);
 
@@ -121,7 +124,7 @@ static struct node *root_of(struct folded *folded, const struct stack *stack)
 	return child_of(folded, NULL, label->item);
 }
 
-static const char *label_of(struct function *function)
+static inline const char *label_of(struct function *function)
 {
 	function->label = function->label ?: escape(function->name, ";");
 	return function->label;
@@ -142,8 +145,8 @@ static struct node *node_of(struct folded *folded, struct stack *stack, size_t d
 }
 
 /* To the frame at @depth, or to @leaf inside it if that is not NULL. */
-static inline void add_weight(struct folded *folded, struct stack *stack, size_t depth,
-			      const char *leaf, u64 weight)
+static void add_weight(struct folded *folded, struct stack *stack, size_t depth, const char *leaf,
+		       u64 weight)
 {
 	struct excerpt *excerpt = &output_of(folded->stacks.analysis)->excerpt;
 	struct node *node;
@@ -159,24 +162,62 @@ static inline void add_weight(struct folded *folded, struct stack *stack, size_t
 	(leaf ? child_of(folded, node, leaf) : node)->weight += weight;
 }
 
+/* To the frame on top, if it or its caller has a node. Returns false, or does as add_weight(). */
+static inline bool add_plainly(struct folded *folded, struct stack *stack, u64 weight)
+{
+	struct frame *frame = &stack->frames[stack->depth - 1];
+	struct node *node;
+
+	if (frame->tag < folded->first_tag) {
+		if (stack->depth < 2 || stack->depth > folded->max_depth ||
+		    frame[-1].tag < folded->first_tag || folded->count + MAX_DEPTH + 1 >= MAX_NODES)
+			return false;
+		node = child_of(folded, &folded->nodes[frame[-1].tag - folded->first_tag],
+				label_of(frame->function));
+		frame->tag = folded->first_tag + (node - folded->nodes);
+	}
+	folded->nodes[frame->tag - folded->first_tag].weight += weight;
+	return true;
+}
+
 static bool is_inside(const struct folded *folded, const struct event *event)
 {
 	return excerpt_has_time(&output_of(folded->stacks.analysis)->excerpt, event->time);
 }
 
+static inline ATTRIBUTE(always_inline) void add_instructions(struct folded *folded,
+							     struct stack *stack,
+							     struct function *running, u64 count)
+{
+	/* Code of unknown bounds need not be part of the function that was called. */
+	bool is_own = running == stack_top(stack)->function || stack->last_branch.stub;
+
+	if (!is_own || !add_plainly(folded, stack, count))
+		add_weight(folded, stack, stack->depth, is_own ? NULL : label_of(running), count);
+}
+
+static inline ATTRIBUTE(always_inline) void add_range(struct stacks *stacks, struct stack *stack,
+						      const struct extent *extent,
+						      const struct range *range)
+{
+	add_instructions((struct folded *)stacks, stack, extent->self, range->instructions);
+}
+
 static int take_instructions(struct consumer *self, const struct event *event)
 {
 	struct folded *folded = (struct folded *)self;
-	struct stack *stack = stacks_follow(&folded->stacks, event);
-	struct function *running = folded->stacks.analysis->functions.latest.self;
-	bool is_own;
+	struct analysis *analysis = folded->stacks.analysis;
 
-	if (event->type != EVENT_RANGE || !is_inside(folded, event))
-		return 0;
-	/* Code of unknown bounds need not be part of the function that was called. */
-	is_own = running == stack_top(stack)->function || stack->last_branch.stub;
-	add_weight(folded, stack, stack->depth, is_own ? NULL : label_of(running), event->value);
-	return write_result(&output_of(folded->stacks.analysis)->writer);
+	if (event->type == EVENT_RANGES) {
+		stacks_follow_ranges(&folded->stacks, event, add_range);
+	} else {
+		struct stack *stack = stacks_follow(&folded->stacks, event);
+
+		if (event->type == EVENT_RANGE && is_inside(folded, event))
+			add_instructions(folded, stack, latest_extent(&analysis->functions)->self,
+					 event->value);
+	}
+	return write_result(&output_of(analysis)->writer);
 }
 
 static int take_cycles(struct consumer *self, const struct event *event)
@@ -241,7 +282,12 @@ static struct consumer *begin(struct output *output)
 		.stacks = { .consumer.take = take_instructions, .analysis = &output->analysis },
 		.nodes = alloc(MAX_NODES * sizeof(struct node)),
 		.first_tag = 1,
+		.max_depth = min_t(u64, output->excerpt.depth, MAX_DEPTH),
 	};
+	output->job.interleaves_loosely = true;
+	/* Instructions are inside or outside by the time of their own range. */
+	if (output->options.weight != BY_INSTRUCTIONS || !excerpt_has_bounds(&output->excerpt))
+		output->job.detail = JOINED_RANGES;
 	return weigh(&folded->stacks, output) ? NULL : &folded->stacks.consumer;
 }
 

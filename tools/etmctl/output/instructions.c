@@ -3,11 +3,26 @@
 #include "instruction.h"
 #include "listing.h"
 
+/* Longer ranges are written a line at a time. */
+#define MAX_KEPT_LINES 128
+/* The time and the indentation. */
+#define MARGIN (TIME_WIDTH + 2)
+
+/* The lines from one address on, each with room for the margin if there are times. */
+struct lines_text {
+	const char *text;
+	size_t count;
+	/* Where each begins, and then where the last ends. */
+	u32 offsets[];
+};
+
 struct instructions {
 	struct consumer consumer;
 	struct listing listing;
 	/* The text for each address of each space. It grows with the code, not with the trace. */
 	struct table lines;
+	/* The same for where each range begins, as a struct lines_text. */
+	struct table ranges;
 	struct table exceptions;
 };
 
@@ -26,22 +41,92 @@ static const char *describe(const struct functions *functions, const struct cont
 		      instruction_text(context, address));
 }
 
-static void write_range(struct instructions *instructions, const struct event *range)
+static const char *line_at_address(struct instructions *instructions, const struct context *context,
+				   u64 address)
 {
-	struct writer *out = &instructions->listing.output->writer;
-	const struct context *context = &range->context;
-	u64 address = range->start;
+	const struct functions *functions = &instructions->listing.output->analysis.functions;
+	struct table_entry *line = table_get(&instructions->lines, context->space, address);
 
-	for (u64 i = 0; i < range->value; i++) {
-		struct table_entry *line = table_get(&instructions->lines, context->space, address);
+	line->item = line->item ?: (void *)describe(functions, context, address);
+	return line->item;
+}
 
-		line->item =
-			line->item ?:
-				(void *)describe(&instructions->listing.output->analysis.functions,
-						 context, address);
-		listing_begin_line(&instructions->listing, range->time, 0);
-		write_text(out, line->item);
+static void write_each_line(struct instructions *instructions, const struct context *context,
+			    u64 address, u64 count, u64 time)
+{
+	for (; count; count--) {
+		listing_begin_line(&instructions->listing, time, 0);
+		write_text(&instructions->listing.output->writer,
+			   line_at_address(instructions, context, address));
 		address += instruction_size(context, address);
+	}
+}
+
+static struct lines_text *collect_lines(struct instructions *instructions,
+					const struct context *context, u64 address, size_t count)
+{
+	struct lines_text *lines = alloc(sizeof(*lines) + (count + 1) * sizeof(*lines->offsets));
+	size_t margin = instructions->listing.output->has_times ? MARGIN : indentation(0);
+	const char *texts[MAX_KEPT_LINES];
+	char *text;
+
+	for (size_t i = 0; i < count; i++) {
+		texts[i] = line_at_address(instructions, context, address + i * INSTRUCTION_SIZE);
+		lines->offsets[i + 1] = lines->offsets[i] + margin + strlen(texts[i]);
+	}
+	text = memset(alloc(lines->offsets[count] + 1), ' ', lines->offsets[count]);
+	for (size_t i = 0; i < count; i++)
+		memcpy(text + lines->offsets[i] + margin, texts[i],
+		       lines->offsets[i + 1] - lines->offsets[i] - margin);
+	lines->text = text;
+	lines->count = count;
+	return lines;
+}
+
+/* Returns false, and has written nothing, if its lines must be written one by one. */
+static inline bool write_at_once(struct instructions *instructions, const struct context *context,
+				 const struct range *range)
+{
+	struct listing *listing = &instructions->listing;
+	struct writer *out = &listing->output->writer;
+	size_t count = range->instructions, size;
+	struct time_text time = {};
+	const struct lines_text *lines;
+	struct table_entry *entry;
+	char *at;
+
+	if (count > MAX_KEPT_LINES ||
+	    (listing->output->has_times && !listing_time_text(listing, range->time, &time)))
+		return false;
+	entry = table_get(&instructions->ranges, context->space, range->start);
+	lines = entry->item;
+	if (!lines || lines->count < count) {
+		entry->item = collect_lines(instructions, context, range->start, count);
+		lines = entry->item;
+	}
+	size = lines->offsets[count];
+	if (size > WRITER_SIZE)
+		return false;
+	at = memcpy(write_room(out, size), lines->text, size);
+	out->used += size;
+	if (listing->output->has_times)
+		for (size_t i = 0; i < count; i++)
+			put_time_text(at + lines->offsets[i], time);
+	return true;
+}
+
+static void write_ranges(struct instructions *instructions, const struct event *event)
+{
+	const struct context *context = &event->context;
+	bool was_renamed = context->task && context->task->former_names.count;
+
+	for_each_range(range, event)
+	{
+		if (was_renamed)
+			listing_turn_to(&instructions->listing, context, range->time);
+		if (!write_at_once(instructions, context, range))
+			write_each_line(instructions, context, range->start, range->instructions,
+					range->time);
 	}
 }
 
@@ -79,10 +164,13 @@ static int take(struct consumer *self, const struct event *event)
 		return 0;
 
 	listing_turn_to(listing, &event->context, event->time);
-	if (event->type == EVENT_RANGE) {
-		write_range(instructions, event);
+	if (event->type == EVENT_RANGES)
+		write_ranges(instructions, event);
+	else if (event->type == EVENT_RANGE)
+		write_each_line(instructions, &event->context, event->start, event->value,
+				event->time);
+	if (is_range(event))
 		return write_result(out);
-	}
 	listing_begin_line(listing, event->time, 0);
 	if (is_remark(event))
 		write_remark(listing->output, event);
@@ -101,6 +189,7 @@ static struct consumer *begin(struct output *output)
 			     .names_threads = true,
 			     .skips_sources = output->job.in_time_order },
 	};
+	output->job.detail = BATCHED_RANGES;
 	return disassembler_load() ? NULL : &instructions->consumer;
 }
 

@@ -43,28 +43,6 @@ void write_headings_up_to(struct output *output, const struct trace_source *sour
 			     source_title(sources[output->headings++].source));
 }
 
-u64 time_since_start(const struct output *output, u64 time)
-{
-	const struct clock *clock = &output->capture->clock;
-
-	return clock->rate ? time - min_t(u64, time, clock->start) : time;
-}
-
-void write_time(struct output *output, u64 time)
-{
-	struct writer *out = &output->writer;
-	const size_t decimals = 9;
-
-	time = time_since_start(output, time);
-	if (!output->capture->clock.rate) {
-		write_padded(out, time, TIME_WIDTH, ' ');
-		return;
-	}
-	write_padded(out, time / NS_PER_SECOND, TIME_WIDTH - 1 - decimals, ' ');
-	write_char(out, '.');
-	write_padded(out, time % NS_PER_SECOND, decimals, '0');
-}
-
 const char *time_text(u64 nanoseconds)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s" };
@@ -83,6 +61,14 @@ struct event timed_event(const struct output *output, const struct event *event,
 	timed.time = output->has_times ? time_since_start(output, event->time) : *instructions;
 	if (event->type == EVENT_RANGE)
 		*instructions += event->value;
+	if (event->type != EVENT_RANGES)
+		return timed;
+	for_each_range(range, event)
+	{
+		range->time = output->has_times ? time_since_start(output, range->time) :
+						  *instructions;
+		*instructions += range->instructions;
+	}
 	return timed;
 }
 

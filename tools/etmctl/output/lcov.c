@@ -10,7 +10,8 @@
 
 static struct consumer *begin(struct output *output)
 {
-	return &coverage_create(&output->analysis, &output->binary)->stacks.consumer;
+	output->job.detail = TALLIES;
+	return &coverage_create(&output->analysis, &output->binary)->consumer;
 }
 
 /* Each of these three returns the first record that is not of its kind. */
@@ -123,7 +124,7 @@ static void write_sums(struct writer *out, struct sum_list sums)
 static int end(struct consumer *self)
 {
 	struct coverage *coverage = (struct coverage *)self;
-	struct output *output = output_of(coverage->stacks.analysis);
+	struct output *output = output_of(coverage->analysis);
 	const char *partial = why_partial(coverage, output->losses.count);
 	const struct program *binary = output->binary.program;
 	bool has_lines = false;

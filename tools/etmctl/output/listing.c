@@ -2,28 +2,38 @@
 /* The headings, times and remarks of the formats that have a line for each event. */
 #include "listing.h"
 
-#define MAX_DEPTH_SHOWN 100
+#define DECIMALS 9
+/* So many upper digits fit in the column, with the point if there is one. */
+#define MAX_UPPER_SECONDS 99999
+#define MAX_UPPER_TICKS	  999999
 
-void listing_write_time(const struct listing *listing, u64 time)
+bool listing_set_upper(struct listing *listing, u64 upper)
 {
-	if (listing->output->has_times)
-		write_time(listing->output, time);
+	bool has_clock = listing->output->capture->clock.rate;
+	char text[sizeof(listing->upper_text)] = "";
+
+	if (has_clock && upper <= MAX_UPPER_SECONDS)
+		sprintf(text, "%4llu.%llu", upper / 10, upper % 10);
+	else if (!has_clock && upper && upper <= MAX_UPPER_TICKS)
+		sprintf(text, "%6llu", upper);
+	listing->upper = upper;
+	memcpy(&listing->upper_text, text, sizeof(text));
+	return listing->upper_text;
 }
 
-static size_t indentation(size_t depth)
+void listing_write_any_time(struct listing *listing, u64 time)
 {
-	return 2 + 2 * min_t(size_t, depth, MAX_DEPTH_SHOWN);
-}
+	struct output *output = listing->output;
+	struct writer *out = &output->writer;
 
-void listing_indent(const struct listing *listing, size_t depth)
-{
-	write_spaces(&listing->output->writer, indentation(depth));
-}
-
-void listing_begin_line(const struct listing *listing, u64 time, size_t depth)
-{
-	listing_write_time(listing, time);
-	write_spaces(&listing->output->writer, listing->columns_width + indentation(depth));
+	time = time_since_start(output, time);
+	if (!output->capture->clock.rate) {
+		write_padded(out, time, TIME_WIDTH, ' ');
+		return;
+	}
+	write_padded(out, time / NS_PER_SECOND, TIME_WIDTH - 1 - DECIMALS, ' ');
+	write_char(out, '.');
+	write_padded(out, time % NS_PER_SECOND, DECIMALS, '0');
 }
 
 static void write_heading(struct listing *listing, const struct trace_source *source)

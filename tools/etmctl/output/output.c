@@ -41,6 +41,7 @@ int output_prepare(struct output *output, const struct output_format *format, co
 	job->capture = output->capture;
 	output->analysis.job = job;
 	if (select_trace(&output->selection, job) || excerpt_locate(&output->excerpt, job) ||
+	    excerpt_seek(&output->excerpt, &output->analysis, output->capture) ||
 	    (binary && find_binary(output->capture, binary, &output->binary.program)))
 		return FAILED;
 	list_for_each(stats, &job->sources) {
@@ -69,6 +70,9 @@ int output_end(struct output *output, const struct output_format *format, struct
 	const char *reason = why_nothing_ran(&output->selection, &output->job);
 
 	output->losses = all_losses(&output->job);
+	/* The trace that was passed over may have had instructions. */
+	if (reason && output->excerpt.seeks && excerpt_check(&output->excerpt))
+		return FAILED;
 	if (reason && !(format->takes_idle_id && output->selection.id != ANY))
 		return fail("%s", reason);
 	if (reason)

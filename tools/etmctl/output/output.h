@@ -25,7 +25,7 @@ struct format_options {
 
 /* One run of a format. */
 struct output {
-	const struct capture *capture;
+	struct capture *capture;
 	struct selection selection;
 	struct decode_job job;
 	struct analysis analysis;
@@ -50,6 +50,14 @@ struct output {
 static inline struct output *output_of(const struct analysis *analysis)
 {
 	return container_of(analysis, struct output, analysis);
+}
+
+/* Since the recording began, if the capture has a clock. */
+static inline u64 time_since_start(const struct output *output, u64 time)
+{
+	const struct clock *clock = &output->capture->clock;
+
+	return clock->rate ? time - min_t(u64, time, clock->start) : time;
 }
 
 struct output_format {
@@ -89,14 +97,12 @@ bool is_hold(const struct output *output, const struct event *event);
 const char *thread_title(const struct context *context, u64 time);
 /* The heading for @source, after those of any that had no events. NULL ends the list. */
 void write_headings_up_to(struct output *output, const struct trace_source *source);
-/* Since the recording began, if the capture has a clock. */
-u64 time_since_start(const struct output *output, u64 time);
-/* A column of TIME_WIDTH: seconds if the capture has a clock, else bare timestamps. */
-void write_time(struct output *output, u64 time);
-#define TIME_WIDTH 14
 /* To three digits, as in "24.1 ms". */
 const char *time_text(u64 nanoseconds);
-/* For formats that cannot do without time: @event, at an instruction a nanosecond if need be. */
+/*
+ * For formats that cannot do without time: @event, at an instruction a nanosecond if need be.
+ * The times in its ranges are changed in place.
+ */
 struct event timed_event(const struct output *output, const struct event *event, u64 *instructions);
 /* Tells the user what such a format's nanoseconds are, unless they are real. */
 void note_time_unit(struct output *output);

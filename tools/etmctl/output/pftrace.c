@@ -45,6 +45,9 @@ enum clock_id { BOOTTIME = 6, DELTA_CLOCK = 64 };
 /* A track's UUID is its sequence's ID, and a process's is its PID with this. */
 #define PROCESS_UUID BIT(32)
 
+/* A slice's beginning or end has fewer bytes, so each of its sizes takes one. */
+#define MAX_EDGE_SIZE 127
+
 struct sequence {
 	u32 id;
 	u64 time;
@@ -181,46 +184,65 @@ static size_t begin_event(struct protobuf *packet, enum track_event_type type)
 	return event;
 }
 
-/* The first packet to use a name defines it. */
-static u64 intern_name(struct pftrace *pftrace, struct sequence *sequence, const char *name)
+/* The first packet to use a name defines it. Returns its ID. */
+static u64 begin_first_slice(struct pftrace *pftrace, struct sequence *sequence,
+			     const struct item *slice)
 {
-	struct table_entry *id = table_get(&pftrace->names, name, sequence->id);
+	struct protobuf *packet = &pftrace->packet;
+	size_t opened = begin_timed_packet(packet, sequence, slice->time);
+	size_t part = protobuf_open(packet, PACKET_INTERNED_DATA);
 
-	if (!id->count) {
-		size_t interned = protobuf_open(&pftrace->packet, PACKET_INTERNED_DATA);
+	add_entry(packet, INTERNED_NAME, ++sequence->nr_names, slice->name);
+	protobuf_close(packet, part);
+	part = begin_event(packet, SLICE_BEGIN);
+	/* Most are, and so they go without. */
+	if (slice->category != IN_USER)
+		protobuf_number(packet, TRACK_EVENT_CATEGORY_ID, category_id(slice->category));
+	protobuf_number(packet, TRACK_EVENT_NAME_ID, sequence->nr_names);
+	protobuf_close(packet, part);
+	write_packet(pftrace, opened);
+	return sequence->nr_names;
+}
 
-		id->count = ++sequence->nr_names;
-		add_entry(&pftrace->packet, INTERNED_NAME, id->count, name);
-		protobuf_close(&pftrace->packet, interned);
-	}
-	return id->count;
+/* Nearly all packets are these, so they are built in place. @name is 0 for a slice's end. */
+static inline ATTRIBUTE(always_inline) void write_edge(struct writer *out,
+						       struct sequence *sequence, u64 time,
+						       enum category category, u64 name)
+{
+	u8 *start = (u8 *)write_room(out, MAX_EDGE_SIZE);
+	u8 *packet = put_field(start, TRACE_PACKET, WIRE_SIZED, 0), *event, *at;
+
+	at = put_field(packet, PACKET_SEQUENCE_ID, WIRE_VARINT, sequence->id);
+	at = put_field(at, PACKET_SEQUENCE_FLAGS, WIRE_VARINT, NEEDS_STATE);
+	at = put_field(at, PACKET_TIMESTAMP, WIRE_VARINT, time - sequence->time);
+	event = put_field(at, PACKET_TRACK_EVENT, WIRE_SIZED, 0);
+	at = put_field(event, TRACK_EVENT_TYPE, WIRE_VARINT, name ? SLICE_BEGIN : SLICE_END);
+	if (category != IN_USER)
+		at = put_field(at, TRACK_EVENT_CATEGORY_ID, WIRE_VARINT, category_id(category));
+	if (name)
+		at = put_field(at, TRACK_EVENT_NAME_ID, WIRE_VARINT, name);
+	event[-1] = at - event;
+	packet[-1] = at - packet;
+	out->used += at - start;
+	sequence->time = time;
 }
 
 static void begin_slice(struct timeline *timeline, struct track *track, const struct item *slice)
 {
 	struct pftrace *pftrace = (struct pftrace *)timeline;
-	struct protobuf *packet = &pftrace->packet;
-	size_t opened = begin_timed_packet(packet, track->data, slice->time);
-	u64 name = intern_name(pftrace, track->data, slice->name);
-	size_t event = begin_event(packet, SLICE_BEGIN);
+	struct sequence *sequence = track->data;
+	struct table_entry *id = table_get(&pftrace->names, slice->name, sequence->id);
 
-	/* Most are, and so they go without. */
-	if (slice->category != IN_USER)
-		protobuf_number(packet, TRACK_EVENT_CATEGORY_ID, category_id(slice->category));
-	protobuf_number(packet, TRACK_EVENT_NAME_ID, name);
-	protobuf_close(packet, event);
-	write_packet(pftrace, opened);
+	if (id->count)
+		write_edge(timeline->out, sequence, slice->time, slice->category, id->count);
+	else
+		id->count = begin_first_slice(pftrace, sequence, slice);
 }
 
 static void end_slice(struct timeline *timeline, struct track *track, const struct item *slice,
 		      u64 end)
 {
-	struct pftrace *pftrace = (struct pftrace *)timeline;
-	struct protobuf *packet = &pftrace->packet;
-	size_t opened = begin_timed_packet(packet, track->data, end);
-
-	protobuf_close(packet, begin_event(packet, SLICE_END));
-	write_packet(pftrace, opened);
+	write_edge(timeline->out, track->data, end, IN_USER, 0);
 }
 
 static void add_instant(struct timeline *timeline, struct track *track, const struct item *instant)

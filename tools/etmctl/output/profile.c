@@ -57,6 +57,7 @@ static int end(struct consumer *self,
 
 static struct consumer *begin_autofdo(struct output *output)
 {
+	output->job.detail = TALLIES;
 	return &branch_counts_create(&output->analysis, &output->binary)->consumer;
 }
 

@@ -2,12 +2,6 @@
 /* The wire format of protocol buffers. */
 #include "protobuf.h"
 
-#define MAX_VARINT_SIZE 10UL
-#define VARINT_BITS	7
-#define VARINT_MORE	BIT(VARINT_BITS)
-
-enum wire_type { WIRE_VARINT = 0, WIRE_SIZED = 2 };
-
 static void make_room(struct protobuf *protobuf, size_t size)
 {
 	const u8 *old = protobuf->data;
@@ -20,26 +14,13 @@ static void make_room(struct protobuf *protobuf, size_t size)
 		memcpy(protobuf->data, old, protobuf->size);
 }
 
-/* Returns how many bytes it took. */
-static size_t put_varint(u8 *at, u64 value)
-{
-	size_t size = 0;
-
-	for (; value >= VARINT_MORE; value >>= VARINT_BITS)
-		at[size++] = value | VARINT_MORE;
-	at[size] = value;
-	return size + 1;
-}
-
 static void add_field(struct protobuf *protobuf, unsigned int field, enum wire_type type, u64 value)
 {
 	u8 *at;
 
-	make_room(protobuf, 2 * MAX_VARINT_SIZE);
+	make_room(protobuf, MAX_FIELD_SIZE);
 	at = protobuf->data + protobuf->size;
-	at += put_varint(at, field << 3 | type);
-	at += put_varint(at, value);
-	protobuf->size = at - protobuf->data;
+	protobuf->size = put_field(at, field, type, value) - protobuf->data;
 }
 
 void protobuf_number(struct protobuf *protobuf, unsigned int field, u64 value)
@@ -69,7 +50,7 @@ void protobuf_close(struct protobuf *protobuf, size_t opened)
 	size_t size = protobuf->size - opened, extra;
 	u8 varint[MAX_VARINT_SIZE];
 
-	extra = put_varint(varint, size) - 1;
+	extra = put_varint(varint, size) - varint - 1;
 	if (extra) {
 		make_room(protobuf, extra);
 		memmove(protobuf->data + opened + extra, protobuf->data + opened, size);

@@ -36,13 +36,14 @@ static struct consumer *begin(struct output *output)
 		.shows_cycles = output->has_cycles && !output->options.omits_times,
 	};
 	counts_init(&summary->counts, &output->analysis);
-	job->takes_tallies = !summary->shows_cycles &&
-			     !output->analysis.functions.view.shows_inlines;
+	job->detail = summary->shows_cycles ? JOINED_RANGES : TALLIES;
 	if (!output->options.omits_times && can_tell_time(job)) {
 		summary->times = times_create(&output->analysis);
 		summary->counts.consumer.take = take_with_times;
 		job->in_time_order = true;
+		job->interleaves_loosely = true;
 		job->wants_switches = true;
+		job->detail = JOINED_RANGES;
 	}
 	return &summary->counts.consumer;
 }

@@ -12,7 +12,8 @@ static struct output *output_for(const struct timeline *timeline)
 	return output_of(timeline->stacks.analysis);
 }
 
-static struct track *add_track(struct timeline *timeline, const struct context *context)
+static ATTRIBUTE(noinline) struct track *add_track(struct timeline *timeline,
+						   const struct context *context)
 {
 	const struct capture *capture = output_for(timeline)->capture;
 	const struct thread *task = context->task, *leader;
@@ -38,7 +39,7 @@ static struct track *add_track(struct timeline *timeline, const struct context *
 	return track;
 }
 
-static struct track *track_of(struct timeline *timeline, struct stack *stack)
+static inline struct track *track_of(struct timeline *timeline, struct stack *stack)
 {
 	stack->data = stack->data ?: add_track(timeline, &stack->context);
 	return stack->data;
@@ -75,10 +76,21 @@ static void entered(struct stacks *stacks, struct stack *stack, struct frame *fr
 	timeline->ops->begin_slice(timeline, track_of(timeline, stack), &slice);
 }
 
+/* It has no loop, whose length no predictor could tell. */
+static size_t decade_of(u64 duration)
+{
+	static const u32 powers[NR_DECADES] = { 1,	10,	 100,	   1000,      10000,
+						100000, 1000000, 10000000, 100000000, 1000000000 };
+	u32 limited = min_t(u64, duration, powers[NR_DECADES - 1]) | 1;
+	/* 1233 / 4096 is the logarithm of two. */
+	size_t guess = fls(limited) * 1233 / 4096;
+
+	return guess - (limited < powers[guess]);
+}
+
 static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
 	struct timeline *timeline = (struct timeline *)stacks;
-	size_t decade = 0;
 	struct item slice;
 	u64 end;
 
@@ -87,9 +99,7 @@ static void leaving(struct stacks *stacks, struct stack *stack, struct frame *fr
 	end = next_time(stack, stack->time);
 	describe(frame, &slice);
 	timeline->ops->end_slice(timeline, track_of(timeline, stack), &slice, end);
-	for (u64 bound = 10; decade < NR_DECADES - 1 && end - slice.time >= bound; bound *= 10)
-		decade++;
-	timeline->slices[decade]++;
+	timeline->slices[decade_of(end - slice.time)]++;
 }
 
 /* The time in an exception's untraced handler is a slice already. */
@@ -144,7 +154,7 @@ static int take(struct consumer *self, const struct event *untimed)
 	struct stack *stack = stacks_follow(&timeline->stacks, &event);
 	struct item instant;
 
-	if (event.type == EVENT_RANGE)
+	if (is_range(&event))
 		return write_result(timeline->out);
 	instant = instant_for(output, stack, &event);
 	if (instant.name && excerpt_has_event(&output->excerpt, stack, untimed)) {
@@ -166,6 +176,7 @@ struct consumer *timeline_begin(struct timeline *timeline, struct output *output
 	timeline->ops = ops;
 	timeline->out = &output->writer;
 	note_time_unit(output);
+	output->job.detail = JOINED_RANGES;
 	return excerpt_measure(&output->excerpt, &output->analysis, false) ?
 		       NULL :
 		       &timeline->stacks.consumer;

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes bytes, and numbers as text, without stdio. */
-#include <endian.h>
-
 #include "writer.h"
 
 #define MAX_DECIMAL_DIGITS 20
-#define EACH_BYTE(value)   (0x0101010101010101ULL * (value))
 
 void write_flush(struct writer *out)
 {
@@ -20,19 +17,13 @@ void write_flush(struct writer *out)
 	out->used = 0;
 }
 
-void write_bytes(struct writer *out, const void *bytes, size_t size)
+void write_in_parts(struct writer *out, const void *bytes, size_t size)
 {
 	for (size_t done = 0, part; done < size; done += part) {
 		part = min_t(size_t, size - done, WRITER_SIZE);
 		memcpy(write_room(out, part), (const char *)bytes + done, part);
 		out->used += part;
 	}
-}
-
-void write_spaces(struct writer *out, size_t count)
-{
-	memset(write_room(out, count), ' ', count);
-	out->used += count;
 }
 
 /* Its eight digits, in the order of memory. Each gets a byte, and all turn to text at once. */

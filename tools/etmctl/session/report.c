@@ -108,7 +108,7 @@ int report_contents(const struct session *session, struct capture *capture,
 	struct search search = { .consumer = { .take = take }, .freeze = &capture->freeze };
 	struct decode_job job = { .capture = capture,
 				  .threads = capture->threads,
-				  .takes_tallies = true };
+				  .detail = TALLIES };
 	struct strings losses;
 	u64 traced = 0;
 

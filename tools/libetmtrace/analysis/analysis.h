@@ -8,13 +8,16 @@
 
 /* The caller sets @job, and leaves the rest as zeros. */
 struct analysis {
-	const struct decode_job *job;
+	struct decode_job *job;
 	struct functions functions;
 	/* What the user should know of the results. */
 	struct strings notes;
 };
 
-/* split.c: the consumer to decode into. It is @next, unless inlined functions are shown. */
+/*
+ * split.c: the consumer to decode into. It is @next, unless inlined functions are shown,
+ * for which the job is made to give each range.
+ */
 struct consumer *split_at_inlines(struct analysis *analysis, struct consumer *next);
 
 #endif

@@ -8,48 +8,74 @@
 /* In place of an address in any other program. */
 #define OUTSIDE SECOND
 
-static u64 offset_of(struct branch_counts *counts, const struct event *event)
+static u64 offset_of(struct branch_counts *counts, const struct event *event, u64 address)
 {
-	struct site site = site_at(&counts->analysis->functions, event->context.space,
-				   event->start);
+	struct site site = site_at(&counts->analysis->functions, event->context.space, address);
 
 	if (!is_in_binary(counts->binary, site.function))
 		return OUTSIDE;
 	return min_t(u64, site.address - site.bias - counts->base, OUTSIDE);
 }
 
-static void count(struct table *table, u64 first, u64 second)
+static void count(struct table *table, u64 first, u64 second, u64 times)
 {
-	table_get(table, table, FIELD_PREP(FIRST, first) | FIELD_PREP(SECOND, second))->count++;
+	u64 key = FIELD_PREP(FIRST, first) | FIELD_PREP(SECOND, second);
+
+	if (first != OUTSIDE || second != OUTSIDE)
+		table_get(table, table, key)->count += times;
+}
+
+static bool is_branch(enum ending ending)
+{
+	return ending != FALLS_THROUGH && ending != RETURNS_FROM_EXCEPTION;
+}
+
+static u64 last_of(const struct event *event, u64 start)
+{
+	return start == OUTSIDE ? OUTSIDE : start + (event->end - event->start) - INSTRUCTION_SIZE;
+}
+
+static void take_tally(struct branch_counts *counts, const struct event *tally)
+{
+	u64 start = offset_of(counts, tally, tally->start);
+
+	count(&counts->runs, start, last_of(tally, start), tally->value);
+	if (is_branch(tally->ending))
+		count(&counts->branches, offset_of(counts, tally, tally->from - INSTRUCTION_SIZE),
+		      start, tally->value);
+}
+
+/* An exception also tells where the branch before it led. */
+static void take_step(struct branch_counts *counts, const struct event *event)
+{
+	u64 start = offset_of(counts, event, event->start), last = last_of(event, start);
+
+	if (counts->has_branch && counts->source == event->context.source)
+		count(&counts->branches, counts->branch, start, 1);
+	counts->has_branch = event->type == EVENT_RANGE && is_branch(event->ending);
+	counts->source = event->context.source;
+	counts->branch = last;
+	if (event->type != EVENT_RANGE || start == OUTSIDE)
+		return;
+	if (counts->runs_overlap && event->ending == FALLS_THROUGH)
+		last += INSTRUCTION_SIZE;
+	count(&counts->runs, start, last, 1);
 }
 
 static int take(struct consumer *self, const struct event *event)
 {
 	struct branch_counts *counts = (struct branch_counts *)self;
-	u64 start, last;
 
-	if (event->type != EVENT_RANGE && event->type != EVENT_EXCEPTION) {
+	if (is_step(event)) {
+		take_step(counts, event);
+	} else if (event->type == EVENT_TALLY) {
+		take_tally(counts, event);
+	} else if (event->type == EVENT_BRANCH) {
+		counts->has_branch = is_branch(event->ending);
+		counts->branch = offset_of(counts, event, event->from - INSTRUCTION_SIZE);
+	} else {
 		counts->has_branch &= !breaks_flow(event);
-		return 0;
 	}
-
-	/* An exception also tells where the branch before it led. */
-	start = offset_of(counts, event);
-	if (counts->has_branch && counts->source == event->context.source &&
-	    (counts->branch != OUTSIDE || start != OUTSIDE))
-		count(&counts->branches, counts->branch, start);
-	counts->has_branch = event->type == EVENT_RANGE && event->ending != FALLS_THROUGH &&
-			     event->ending != RETURNS_FROM_EXCEPTION;
-	counts->source = event->context.source;
-	counts->branch = OUTSIDE;
-	if (event->type != EVENT_RANGE || start == OUTSIDE)
-		return 0;
-
-	last = start + (event->end - event->start) - INSTRUCTION_SIZE;
-	counts->branch = last;
-	if (counts->runs_overlap && event->ending == FALLS_THROUGH)
-		last += INSTRUCTION_SIZE;
-	count(&counts->runs, start, last);
 	return 0;
 }
 

@@ -33,7 +33,7 @@ struct counted_pairs {
 	size_t count;
 };
 
-/* Give its consumer every event. */
+/* Give its consumer every event. It takes tallies too, unless runs overlap. */
 struct branch_counts *branch_counts_create(struct analysis *analysis, struct binary *binary);
 /* The first and last instruction of each run, in order. */
 struct counted_pairs counted_runs(const struct branch_counts *counts);

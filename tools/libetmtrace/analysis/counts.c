@@ -29,41 +29,65 @@ static ATTRIBUTE(noinline) void turn_to(struct counts *counts, const struct cont
 
 /* A hidden stub's instructions are those of whatever branched to it, if that is known. */
 static ATTRIBUTE(noinline) struct function *user_of(struct counts *counts, struct function *stub,
-						    const struct event *event,
-						    const struct branch *before)
+						    const struct event *event, u64 start,
+						    struct branch before)
 {
 	struct function **latest = &counts->thread->stub_users[event->context.level % NR_LEVELS];
 	struct function *user = stub;
 
-	if (before->ending == CALLS || before->ending == JUMPS)
+	if (before.ending == CALLS || before.ending == JUMPS)
 		user = site_at(&counts->analysis->functions, event->context.space,
-			       before->end - INSTRUCTION_SIZE)
+			       before.end - INSTRUCTION_SIZE)
 			       .self;
-	else if (before->end == event->start && *latest)
+	else if (before.end == start && *latest)
 		user = *latest;
 	if (user->is_missing)
 		user = stub;
-	if (event->type == EVENT_RANGE)
+	if (is_range(event))
 		*latest = user;
 	return user;
 }
 
-static inline void add_runs(struct counts *counts, const struct event *event,
-			    const struct branch *before, u64 instructions, u64 runs)
+static inline ATTRIBUTE(always_inline) void add_runs(struct counts *counts,
+						     const struct event *event, struct site site,
+						     const struct branch *before, u64 instructions,
+						     u64 runs)
 {
-	struct functions *functions = &counts->analysis->functions;
-	struct site site = site_at(functions, event->context.space, event->start);
+	const struct functions *functions = &counts->analysis->functions;
 	struct source_counts *totals = counts->thread->totals;
 	u64 calls = is_call(&site, before) * runs;
 
 	if (site.function->is_stub && !functions->view.shows_stubs) {
-		site.self = user_of(counts, site.function, event, before);
+		site.self = user_of(counts, site.function, event, site.address, *before);
 		calls = 0;
 	}
 	site.self->counts.instructions += instructions * runs;
 	site.function->counts.calls += calls;
 	totals->calls += calls;
 	totals->latest = site.self;
+}
+
+static inline struct site site_of(struct counts *counts, const struct event *event)
+{
+	return site_at(&counts->analysis->functions, event->context.space, event->start);
+}
+
+/* Returns how the last one ended. */
+static struct branch add_ranges(struct counts *counts, const struct event *event,
+				struct branch branch)
+{
+	struct functions *functions = &counts->analysis->functions;
+
+	for_each_range(range, event)
+	{
+		const struct extent *extent = extent_at(functions, event->context.space,
+							range->start);
+
+		add_runs(counts, event, site_in(extent, range->start), &branch, range->instructions,
+			 1);
+		branch = (struct branch){ .end = range->end, .ending = range->ending };
+	}
+	return branch;
 }
 
 int counts_take(struct consumer *self, const struct event *event)
@@ -79,10 +103,12 @@ int counts_take(struct consumer *self, const struct event *event)
 	totals = counts->thread->totals;
 
 	if (event->type == EVENT_RANGE) {
-		add_runs(counts, event, branch, event->value, 1);
+		add_runs(counts, event, site_of(counts, event), branch, event->value, 1);
 		*branch = (struct branch){ .end = event->end, .ending = event->ending };
+	} else if (event->type == EVENT_RANGES) {
+		*branch = add_ranges(counts, event, *branch);
 	} else if (event->type == EVENT_TALLY) {
-		add_runs(counts, event,
+		add_runs(counts, event, site_of(counts, event),
 			 &(struct branch){ .end = event->from, .ending = event->ending },
 			 (event->end - event->start) / INSTRUCTION_SIZE, event->value);
 	} else if (event->type == EVENT_BRANCH) {

@@ -1,10 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts the runs of each address, and then maps them to source lines. */
+#include "calls.h"
 #include "code/lines.h"
 #include "coverage.h"
 
 /* How a program has been seen to run. */
 enum { AT_ALL, IN_AARCH32 };
+
+/* No instruction is there. */
+#define ELSEWHERE (~0ULL / 2)
+
+/* On one source. */
+struct thread_coverage {
+	struct last_branches branches;
+	/* At each level: where that branch was seen to lead, or ELSEWHERE; 0 if nothing came since. */
+	u64 led_to[NR_LEVELS];
+	/* As of its last step. */
+	bool is_in_user_code;
+};
 
 struct report {
 	struct coverage *coverage;
@@ -29,40 +42,89 @@ static struct program *program_for(struct coverage *coverage, const struct funct
 	return is_in_binary(binary, function) ? binary->program : NULL;
 }
 
-static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
+static struct thread_coverage *thread_at(struct coverage *coverage, const struct context *context)
 {
-	struct coverage *coverage = (struct coverage *)stacks;
-	struct program *program = program_for(coverage, frame->function);
+	struct table_entry *entry = table_get(&coverage->threads, context->source,
+					      context->has_thread ? context->thread : 0);
 
-	if (frame->kind == FRAME_CALL && program)
-		table_get(&coverage->calls, program, frame->function->address)->count++;
+	entry->item = entry->item ?: alloc(sizeof(struct thread_coverage));
+	return entry->item;
+}
+
+/* Go calls into the middle of some functions, and the kernel steps over what it emulates. */
+static bool is_call_inside(const struct site *site, const struct branch *before, u64 led_to)
+{
+	return before->ending == CALLS && before->end != site->address &&
+	       (!led_to || site->address - led_to <= INSTRUCTION_SIZE);
+}
+
+/* Of the range or tally @event, each time after @before. */
+static void add_runs(struct coverage *coverage, const struct event *event,
+		     const struct branch *before, u64 led_to, u64 runs)
+{
+	struct site site = site_at(&coverage->analysis->functions, event->context.space,
+				   event->start);
+	struct program *program = program_for(coverage, site.function);
+
+	if (!program)
+		return;
+	if (!table_get(&coverage->seen, program, AT_ALL)->count++)
+		list_append(&coverage->programs, program);
+	if (!event->context.is_a64)
+		table_get(&coverage->seen, program, IN_AARCH32)->count++;
+	table_get(&coverage->steps, program, event->start - site.bias)->count += runs;
+	table_get(&coverage->steps, program, event->end - site.bias)->count -= runs;
+	if (is_call(&site, before) || is_call_inside(&site, before, led_to))
+		table_get(&coverage->calls, program,
+			  site.function->size ? site.function->address : event->start - site.bias)
+			->count += runs;
+}
+
+/* For the branch that ends at @end. */
+static void add_jumps(struct coverage *coverage, const struct space *space, u64 end, s64 count)
+{
+	struct site site = site_at(&coverage->analysis->functions, space, end - INSTRUCTION_SIZE);
+	struct program *program = program_for(coverage, site.function);
+
+	if (program)
+		table_get(&coverage->jumps, program, site.address - site.bias)->count += count;
 }
 
 static int take(struct consumer *self, const struct event *event)
 {
 	struct coverage *coverage = (struct coverage *)self;
-	struct program *program;
-	const struct stack *stack = stacks_follow(&coverage->stacks, event);
-	struct site site;
+	struct thread_coverage *thread = thread_at(coverage, &event->context);
+	struct branch *branch = last_branch_at(&thread->branches, &event->context);
+	const struct branch told = { .end = event->from, .ending = event->ending };
+	u64 *led_to = &thread->led_to[event->context.level % NR_LEVELS];
+	const struct space *space = event->context.space;
 
-	if (event->type == EVENT_GAP && stack->context.source == event->context.source)
-		coverage->has_holes |= stack->depth && stack_top(stack)->running &&
-				       !stack_top(stack)->level;
-	if (event->type != EVENT_RANGE)
-		return 0;
-	site = site_at(&coverage->stacks.analysis->functions, event->context.space, event->start);
-	program = program_for(coverage, site.function);
-	if (!program)
-		return 0;
-	if (!table_get(&coverage->seen, program, AT_ALL)->count++)
-		list_append(&coverage->programs, program);
-	if (!event->context.is_a64)
-		table_get(&coverage->seen, program, IN_AARCH32)->count++;
-	table_get(&coverage->steps, program, event->start - site.bias)->count++;
-	table_get(&coverage->steps, program, event->end - site.bias)->count--;
-	if (event->ending == JUMPS)
-		table_get(&coverage->jumps, program, event->end - site.bias - INSTRUCTION_SIZE)
-			->count++;
+	if (event->type == EVENT_RANGE) {
+		add_runs(coverage, event, branch, *led_to, 1);
+		*led_to = 0;
+		*branch = (struct branch){ .end = event->end, .ending = event->ending };
+		if (event->ending == JUMPS)
+			add_jumps(coverage, space, event->end, 1);
+	} else if (event->type == EVENT_TALLY) {
+		add_runs(coverage, event, &told, 0, event->value);
+		if (event->ending == JUMPS)
+			add_jumps(coverage, space, event->from, event->value);
+	} else if (event->type == EVENT_BRANCH) {
+		/* The last plain range's branch is told again, by a tally or by this. */
+		if (branch->ending == JUMPS)
+			add_jumps(coverage, space, branch->end, -1);
+		if (event->ending == JUMPS)
+			add_jumps(coverage, space, event->from, 1);
+		*branch = told;
+	} else if (event->type == EVENT_EXCEPTION) {
+		branch_interrupt(branch, &coverage->analysis->functions, event);
+		*led_to = *led_to ?: event->start;
+	} else if (breaks_flow(event)) {
+		coverage->has_holes |= event->type == EVENT_GAP && thread->is_in_user_code;
+		*led_to = *led_to ?: ELSEWHERE;
+	}
+	if (is_step(event))
+		thread->is_in_user_code = event->type == EVENT_RANGE && !event->context.level;
 	return 0;
 }
 
@@ -70,11 +132,8 @@ struct coverage *coverage_create(struct analysis *analysis, struct binary *binar
 {
 	struct coverage *coverage = alloc(sizeof(*coverage));
 
-	coverage->stacks = (struct stacks){
-		.consumer.take = take,
-		.analysis = analysis,
-		.entered = entered,
-	};
+	coverage->consumer.take = take;
+	coverage->analysis = analysis;
 	coverage->binary = binary;
 	return coverage;
 }
@@ -218,7 +277,7 @@ struct coverage_records coverage_of(struct coverage *coverage, struct program *p
 
 const char *why_partial(const struct coverage *coverage, bool has_losses)
 {
-	const struct decode_job *job = coverage->stacks.analysis->job;
+	const struct decode_job *job = coverage->analysis->job;
 	bool has_points = false;
 
 	list_for_each(stats, &job->sources) {

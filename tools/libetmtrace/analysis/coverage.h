@@ -5,11 +5,13 @@
 #ifndef ANALYSIS_COVERAGE_H
 #define ANALYSIS_COVERAGE_H
 
+#include "analysis.h"
 #include "binary.h"
-#include "stack.h"
 
 struct coverage {
-	struct stacks stacks;
+	/* It takes tallies too. */
+	struct consumer consumer;
+	struct analysis *analysis;
 	struct binary *binary;
 	/* For each program and address, by how much the count of runs changes there. */
 	struct table steps;
@@ -20,6 +22,7 @@ struct coverage {
 	/* Those that ran. */
 	LIST(struct program *) programs;
 	struct table seen;
+	struct table threads;
 	/* Whether trace of user code has ever broken off other than at an exception. */
 	bool has_holes;
 };

@@ -47,7 +47,7 @@ static void drop_unused(struct capture *capture, struct table *used)
 
 static int save(struct capture *capture, struct capture_folder *folder, struct strings *losses)
 {
-	struct decode_job job = { .capture = capture, .takes_tallies = true };
+	struct decode_job job = { .capture = capture, .detail = TALLIES };
 	struct usage usage = { .consumer.take = take };
 
 	list_for_each(source, &capture->sources)

@@ -4,14 +4,6 @@
 
 #define FIRST_CAPACITY 16
 
-/* Before each change of the frames or of the activity. */
-static void settle_time(struct stacks *stacks, struct stack *stack)
-{
-	if (stacks->spent && stack->depth && stack->time > stack->spent_until)
-		stacks->spent(stacks, stack, stack->spent_until);
-	stack->spent_until = stack->time;
-}
-
 void stack_set_activity(struct stacks *stacks, struct stack *stack, enum activity activity)
 {
 	if (stack->activity != activity)

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the function at an address, and how far on either side that holds. */
-#include <elf.h>
-
 #include "code/a64.h"
 #include "function.h"
 
@@ -32,16 +30,6 @@ struct function *function_named(const char *name)
 	return function;
 }
 
-/* Or 0, as for most libraries. */
-static u64 start_of(const struct program *program)
-{
-	Elf64_Ehdr header = {};
-
-	if (program && program->file.size >= sizeof(header))
-		memcpy(&header, program->file.data, sizeof(header));
-	return header.e_entry;
-}
-
 static struct table_entry *entry_for(struct functions *functions, const struct program *program,
 				     u64 key)
 {
@@ -55,7 +43,7 @@ static struct function *add_function(struct functions *functions, const char *na
 
 	function->program = program;
 	function->address = address;
-	function->is_start = address && address == start_of(program);
+	function->is_start = address && address == program_start(program);
 	function->has_entry = function->is_start;
 	list_append(&functions->all, function);
 	return function;
@@ -125,22 +113,15 @@ static struct function *unnamed_code(struct functions *functions, struct program
 		const char *name = program ? program_name(program) : "[no code]";
 
 		entry->item = add_function(functions, *name == '[' ? name : format("[%s]", name),
-					   program, start_of(program));
+					   program, program_start(program));
 		((struct function *)entry->item)->is_missing = !program;
 	}
 	return entry->item;
 }
 
-static const struct symbol *bounds_at(const struct place *place)
-{
-	if (place->function || !place->program)
-		return place->function;
-	return code_symbol_at(&place->program->unnamed, place->address);
-}
-
 static struct function *function_at(struct functions *functions, const struct place *place)
 {
-	const struct symbol *bounds = bounds_at(place);
+	const struct symbol *bounds = place_bounds(place);
 
 	return bounds ? bounded_function(functions, place, bounds) :
 			unnamed_code(functions, place->program);
@@ -261,15 +242,11 @@ struct site site_look_up(struct functions *functions, const struct space *space,
 	return site_in(&extent, address);
 }
 
-void functions_turn_to(struct functions *functions, const struct space *space, u64 address)
+void extent_find(struct functions *functions, const struct space *space, u64 address,
+		 struct extent *extent)
 {
-	struct extent *extent = &functions->extents[(address >> 2 ^ address >> 16) % NR_EXTENTS];
-
-	if (!extent_has(extent, space, address)) {
-		*extent = find_extent(functions, space, address);
-		extent->function->has_run = true;
-	}
-	functions->latest = *extent;
+	*extent = find_extent(functions, space, address);
+	extent->function->has_run = true;
 }
 
 struct function *function_called_at(struct functions *functions, const struct site *site)
@@ -290,7 +267,7 @@ struct function *function_called_at(struct functions *functions, const struct si
 
 const char *place_text(const struct functions *functions, const struct place *place)
 {
-	const struct symbol *bounds = bounds_at(place);
+	const struct symbol *bounds = place_bounds(place);
 
 	if (bounds && *bounds->name)
 		return format("%s+0x%llx", shown_name(functions, bounds->name),

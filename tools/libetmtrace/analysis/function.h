@@ -95,9 +95,9 @@ struct functions {
 	LIST(struct function *) all;
 	struct table known;
 	struct table inlined;
-	/* Two caches: most ranges are in the function of the one before. */
-	struct extent latest;
+	/* A cache, by address. Most ranges are in the same one as the range before. */
 	struct extent extents[NR_EXTENTS];
+	size_t latest;
 };
 
 /* A record with only a name. */
@@ -116,8 +116,9 @@ const char *program_name(const struct program *program);
 /* As in "main+0x1c". */
 const char *place_text(const struct functions *functions, const struct place *place);
 
-/* For site_at(). */
-void functions_turn_to(struct functions *functions, const struct space *space, u64 address);
+/* For extent_at(). */
+void extent_find(struct functions *functions, const struct space *space, u64 address,
+		 struct extent *extent);
 
 static inline bool extent_has(const struct extent *extent, const struct space *space, u64 address)
 {
@@ -138,13 +139,34 @@ static inline struct site site_in(const struct extent *extent, u64 address)
 	};
 }
 
+/* That of the last address given to either of the next two. */
+static inline const struct extent *latest_extent(const struct functions *functions)
+{
+	return &functions->extents[functions->latest];
+}
+
+/* For an address that ran, and is likely to be in another function than the last. */
+static inline const struct extent *extent_at(struct functions *functions, const struct space *space,
+					     u64 address)
+{
+	size_t slot = (address >> 2 ^ address >> 16) % NR_EXTENTS;
+	struct extent *extent = &functions->extents[slot];
+
+	if (!extent_has(extent, space, address))
+		extent_find(functions, space, address, extent);
+	functions->latest = slot;
+	return extent;
+}
+
 /* For an address that ran. */
 static inline struct site site_at(struct functions *functions, const struct space *space,
 				  u64 address)
 {
-	if (!extent_has(&functions->latest, space, address))
-		functions_turn_to(functions, space, address);
-	return site_in(&functions->latest, address);
+	const struct extent *extent = latest_extent(functions);
+
+	if (!extent_has(extent, space, address))
+		extent = extent_at(functions, space, address);
+	return site_in(extent, address);
 }
 
 #endif

@@ -11,13 +11,14 @@ struct splitter {
 static int take(struct consumer *self, const struct event *event)
 {
 	struct splitter *splitter = (struct splitter *)self;
-	const struct extent *extent = &splitter->functions->latest;
 	struct event part = *event;
 
 	while (part.type == EVENT_RANGE && part.context.is_a64) {
+		const struct extent *extent;
 		u64 room;
 
 		site_at(splitter->functions, part.context.space, part.start);
+		extent = latest_extent(splitter->functions);
 		room = extent->size - (part.start - extent->start);
 		if (room >= event->end - part.start || room % INSTRUCTION_SIZE)
 			break;
@@ -41,6 +42,7 @@ struct consumer *split_at_inlines(struct analysis *analysis, struct consumer *ne
 
 	if (!analysis->functions.view.shows_inlines)
 		return next;
+	analysis->job->detail = EACH_RANGE;
 	splitter = alloc(sizeof(*splitter));
 	*splitter = (struct splitter){
 		.consumer.take = take,

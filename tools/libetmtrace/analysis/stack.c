@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the stacks, and gives each event to that of its thread. */
-#include "unwind.h"
+#include "stack-ranges.h"
 
 /* Where the trace does not follow a stub, its name is all that tells what was called. */
 static void show_stub(struct stacks *stacks, struct stack *stack)
@@ -96,6 +96,11 @@ static void follow_range(struct stacks *stacks, const struct event *range)
 	stack_set_activity(stacks, stack, RUNNING);
 	if (stack->last_branch.stub == site.function)
 		return;
+	/* A return can lead into another function than its caller. That is a jump from there. */
+	if (stack_top(stack)->running != site.function) {
+		stack->last_branch = (struct last_branch){ .end = range->start };
+		branch_follow(&move);
+	}
 	if (site.inlined != stack_top(stack)->inlined)
 		inlined_follow(&move);
 	stack_pass_range(stack, range);
@@ -181,9 +186,21 @@ static struct stack *follow_other(struct stacks *stacks, const struct event *eve
 
 struct stack *stacks_follow_change(struct stacks *stacks, const struct event *event)
 {
-	if (event->type != EVENT_RANGE)
+	if (event->type == EVENT_RANGES)
+		stacks_follow_ranges(stacks, event, NULL);
+	else if (event->type == EVENT_RANGE)
+		follow_range(stacks, event);
+	else
 		return follow_other(stacks, event);
-	follow_range(stacks, event);
+	return stacks->current;
+}
+
+struct stack *stacks_follow_range(struct stacks *stacks, const struct event *ranges,
+				  const struct range *range)
+{
+	struct event event = event_of_range(ranges, range);
+
+	follow_range(stacks, &event);
 	return stacks->current;
 }
 

@@ -127,6 +127,9 @@ struct stacks {
 
 /* For stacks_follow(). */
 struct stack *stacks_follow_change(struct stacks *stacks, const struct event *event);
+/* The same, for one of an EVENT_RANGES. */
+struct stack *stacks_follow_range(struct stacks *stacks, const struct event *ranges,
+				  const struct range *range);
 /* Takes the branch that led to an exception, as if the instruction there had begun. */
 struct stack *stacks_reach(struct stacks *stacks, const struct event *exception);
 /* Leaves every frame. */
@@ -194,7 +197,7 @@ static inline void stack_pass_range(struct stack *stack, const struct event *ran
 /* Give it every event. Returns the stack that the event belongs to. */
 static inline struct stack *stacks_follow(struct stacks *stacks, const struct event *event)
 {
-	const struct extent *latest = &stacks->analysis->functions.latest;
+	const struct extent *latest = latest_extent(&stacks->analysis->functions);
 	struct stack *stack = stacks->current;
 
 	/* Most events are ranges that just go on in the same function. */

@@ -21,6 +21,14 @@ static inline void stack_advance(struct stack *stack, u64 time)
 	stack->time = max_t(u64, stack->time, time);
 }
 
+/* Before each change of the frames or of the activity. */
+static inline void settle_time(struct stacks *stacks, struct stack *stack)
+{
+	if (stacks->spent && stack->depth && stack->time > stack->spent_until)
+		stacks->spent(stacks, stack, stack->spent_until);
+	stack->spent_until = stack->time;
+}
+
 /* The frame on top, not counting inlined code. There must be one. */
 static inline struct frame *stack_real_top(const struct stack *stack)
 {

@@ -82,6 +82,13 @@ struct trace_source {
 	struct numbers stops;
 	/* What each event number stands for. */
 	struct strings events;
+
+	/* Zeros, unless source_seek() has chosen the bytes of the buffer for times up to @until. */
+	struct {
+		u64 start;
+		u64 end;
+		u64 until;
+	} part;
 };
 
 /* Ties timestamps to CLOCK_MONOTONIC. */
@@ -168,6 +175,13 @@ bool source_can_tell_time(const struct capture *capture, const struct trace_sour
 /* Whether its events can be merged with those of other sources, if only by whole fragments. */
 bool source_has_order(const struct trace_source *source);
 u64 buffer_size(const struct trace_buffer *buffer);
+/* How much of its buffer a decode of @source goes through. */
+static inline u64 bytes_to_read(const struct trace_source *source)
+{
+	return source->part.end ? source->part.end - source->part.start :
+				  buffer_size(source->buffer);
+}
+
 /* It sets @fragment's offset. */
 void buffer_add_fragment(struct trace_buffer *buffer, struct fragment fragment);
 /* A frame that stands for lost trace. The kernel puts one first in a buffer that has wrapped. */

@@ -104,6 +104,22 @@ void reader_open(struct buffer_reader *reader, const struct trace_buffer *buffer
 		reader->room = alloc(MAX_KEPT + MAX_EXPANDED);
 }
 
+void reader_seek(struct buffer_reader *reader, u64 offset)
+{
+	const struct trace_buffer *buffer = reader->buffer;
+	size_t next = 0;
+
+	if (!buffer->zstd_frames.count)
+		return;
+	while (offset && next + 1 < buffer->zstd_frames.count &&
+	       buffer->zstd_frames.at[next + 1].offset <= offset)
+		next++;
+	reader->next_frame = next;
+	reader->offset = buffer->zstd_frames.at[next].offset;
+	reader->bytes.size = 0;
+	reader->fault = NULL;
+}
+
 bool reader_next(struct buffer_reader *reader, size_t kept)
 {
 	const struct zstd_frame *frame;

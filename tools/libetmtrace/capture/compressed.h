@@ -38,6 +38,8 @@ struct buffer_reader {
 };
 
 void reader_open(struct buffer_reader *reader, const struct trace_buffer *buffer);
+/* Makes the next frame the one that has @offset, and lets go of what it has expanded. */
+void reader_seek(struct buffer_reader *reader, u64 offset);
 /* Adds the next frame to the last @kept bytes. Returns false at the end, or at damage. */
 bool reader_next(struct buffer_reader *reader, size_t kept);
 /* After that: leaves the damaged zstd frame out, or returns false if this is the end. */

@@ -62,6 +62,14 @@ bool a64_is_wait(const u8 *code)
 	return (opcode & 0xffffffdf) == 0xd503205f || (opcode & 0xffffffc0) == 0xd5031000;
 }
 
+bool a64_has_wait(struct bytes code)
+{
+	for (size_t at = 0; at + INSTRUCTION_SIZE <= code.size; at += INSTRUCTION_SIZE)
+		if (a64_is_wait(code.data + at))
+			return true;
+	return false;
+}
+
 static int jump_of(const struct encoding *encoding, u32 opcode)
 {
 	unsigned int unused = 32 - encoding->offset_width;

@@ -6,7 +6,7 @@
 #include "code.h"
 
 /* How a run of instructions ends. */
-enum ending { FALLS_THROUGH, JUMPS, CALLS, RETURNS, RETURNS_FROM_EXCEPTION };
+enum ATTRIBUTE(packed) ending { FALLS_THROUGH, JUMPS, CALLS, RETURNS, RETURNS_FROM_EXCEPTION };
 
 /* A waypoint is an instruction that trace has an atom for. */
 enum waypoint {
@@ -37,6 +37,7 @@ struct instruction a64_classify(const u8 *code, bool waits_are_waypoints);
 size_t a64_scan(struct bytes code, bool waits_are_waypoints, struct instruction *last);
 /* WFI, WFE and their forms with a timeout. */
 bool a64_is_wait(const u8 *code);
+bool a64_has_wait(struct bytes code);
 /* The number of the register that an indirect branch goes by. */
 unsigned int a64_branch_register(const u8 *code);
 

@@ -116,9 +116,18 @@ const struct code *program_code(struct program *program)
 		add_symbols(&program->code, program->debug_file);
 		code_index(&program->code);
 		add_unnamed(program);
-		program->has_symbols = true;
+		__atomic_store_n(&program->has_symbols, true, __ATOMIC_RELEASE);
 	}
 	return &program->code;
+}
+
+u64 program_start(const struct program *program)
+{
+	Elf64_Ehdr header = {};
+
+	if (program && program->file.size >= sizeof(header))
+		memcpy(&header, program->file.data, sizeof(header));
+	return header.e_entry;
 }
 
 struct program *program_of_code(const char *name, const struct code *code)

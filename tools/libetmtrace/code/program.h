@@ -43,6 +43,8 @@ int program_open(const char *path, struct program **program);
 void program_find_debug_file(struct program *program);
 /* Reads the symbols when first called, since most libraries are mapped and never run. */
 const struct code *program_code(struct program *program);
+/* Where it begins, as linked; or 0, as for most libraries and for NULL. */
+u64 program_start(const struct program *program);
 /* Segments and symbols that came from no file, such as the kernel's. */
 struct program *program_of_code(const char *name, const struct code *code);
 

@@ -162,3 +162,32 @@ struct place space_place_of(const struct space *space, u64 address)
 		.function = code_symbol_at(program_code(mapping->program), address),
 	};
 }
+
+const struct symbol *place_bounds(const struct place *place)
+{
+	if (place->function || !place->program)
+		return place->function;
+	return code_symbol_at(&place->program->unnamed, place->address);
+}
+
+bool space_has_symbols_at(const struct space *space, u64 address)
+{
+	const struct mapping *mapping = space_mapping_at(space, address);
+
+	return mapping && __atomic_load_n(&mapping->program->has_symbols, __ATOMIC_ACQUIRE);
+}
+
+bool space_stays_in_function(const struct space *space, u64 from, u64 to)
+{
+	const struct symbol *bounds;
+	struct place first, second;
+
+	if (space_mapping_at(space, from) != space_mapping_at(space, to))
+		return false;
+	first = space_place_of(space, from);
+	second = space_place_of(space, to);
+	bounds = place_bounds(&first);
+	if (bounds != place_bounds(&second) || second.address == program_start(second.program))
+		return false;
+	return !bounds || (!bounds->is_stub && second.address != bounds->address);
+}

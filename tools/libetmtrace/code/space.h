@@ -45,6 +45,14 @@ const struct mapping *space_mapping_at(const struct space *space, u64 address);
 /* The bytes from @address to the end of its mapping. */
 struct bytes space_code_at(const struct space *space, u64 address);
 
+/* It reads the program's symbols, if they have not been read yet. */
 struct place space_place_of(const struct space *space, u64 address);
+/* Its symbol, or else one of its program's unnamed functions; or NULL. */
+const struct symbol *place_bounds(const struct place *place);
+
+/* Whether they have been read. If so, any thread may go on to ask the next. */
+bool space_has_symbols_at(const struct space *space, u64 address);
+/* Whether both are in one function that is no stub, and @to is not where it begins. */
+bool space_stays_in_function(const struct space *space, u64 from, u64 to);
 
 #endif

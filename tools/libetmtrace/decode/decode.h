@@ -69,13 +69,15 @@ struct decode_job {
 	const struct cuts *cuts;
 	/* Merges the sources by time, instead of taking each in turn. */
 	bool in_time_order;
+	/* But a source keeps its turn from one range to the next. Each thread is still in order. */
+	bool interleaves_loosely;
 	/* Fills in event.time, and places the marks. Implied by @in_time_order. */
 	bool wants_times;
 	bool wants_switches;
 	/* Marks of other threads than @threads are left out too. */
 	bool filters_marks;
-	/* The consumer only adds ranges up, so they may come as tallies, which is much quicker. */
-	bool takes_tallies;
+	/* What the consumer can do with. It must still take plain ranges. */
+	enum detail detail;
 	/* The consumer stores each step's events, so a step should have few. */
 	bool in_small_steps;
 	/* NULL for the first that covers each source. */
@@ -100,8 +102,16 @@ struct decoding;
 struct decoding *decode_begin(struct decode_job *job, struct consumer *consumer);
 /* Passes on some events, or none. Returns 1 to go on; 0 at the end; or a failure, which ends it too. */
 int decode_step(struct decoding *decoding);
+/* Takes them all. */
+int decode_steps(struct decoding *decoding);
 /* Completes the job's stats and findings. */
 void decode_end(struct decoding *decoding);
+
+/*
+ * seek.c: leaves to @source's decodes little more than the trace from time @from to @to, which
+ * may be 0 and ~0. It needs timestamps and a clock.
+ */
+void source_seek(struct trace_source *source, const struct clock *clock, u64 from, u64 to);
 
 /* losses.c: afterwards, each loss of the decode in words, starting with where it was. */
 struct strings decode_losses(const struct decode_job *job);

@@ -40,7 +40,7 @@ static int start(struct decoder *decoder, const struct decoder_ops *ops, u64 fro
 	const struct trace_source *source = decoder->source;
 	struct emitter emitter;
 
-	stream_open(&decoder->stream, source->buffer, source_trace_id(source));
+	stream_open_source(&decoder->stream, source);
 	emitter_init(&emitter, decoder->shared->job->capture, source, decoder->consumer);
 	emitter.audit = decoder->shared->audit;
 	decoder->ops = ops;

@@ -15,7 +15,6 @@ struct decode_shared {
 	/* NULL if there is one thread. */
 	struct workers *workers;
 	size_t piece_size;
-	bool tallies;
 };
 
 struct decoder {

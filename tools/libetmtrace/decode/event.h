@@ -45,9 +45,26 @@ enum event_type {
 	EVENT_UNCOMMITTED,
 	/* The kernel has taken the thread off its CPU. Only for a job that wants switches. */
 	EVENT_SWITCHED_OUT,
+	/*
+	 * Only for a job that takes batches: @value ranges in a row, at @ranges, which a
+	 * stage may change. They have @end instructions in all, and stand for @from plain ranges.
+	 * @time is the first one's, and @ending the last one's.
+	 */
+	EVENT_RANGES,
 	/* Only for the decoder's own audit. Finding @value is about @start. */
 	EVENT_FINDING,
 	NR_EVENT_TYPES,
+};
+
+/* How little a consumer can do with, and so how quick the decode can be. */
+enum detail {
+	EACH_RANGE,
+	/* It takes EVENT_RANGES too. */
+	BATCHED_RANGES,
+	/* And it cares only which function runs, so ranges may be joined. */
+	JOINED_RANGES,
+	/* It only adds ranges up, so they may come as tallies, with no timestamps or cycles. */
+	TALLIES,
 };
 
 struct context {
@@ -69,11 +86,31 @@ struct context {
 	bool is_guessed;
 };
 
+/*
+ * One or more ranges of A64 code in one function, with no call or return between them, and no
+ * wait in them. Before any other event, the last is not joined on, and so has its own time.
+ */
+struct range {
+	/* Of the first. */
+	u64 start;
+	u64 time;
+	/* Of the last. */
+	u64 end;
+	u32 instructions;
+	u16 joined;
+	/* How many of the instructions are the last one's; 0 if that is not known. */
+	u8 last;
+	enum ending ending;
+};
+
 /* queue_add() copies each field by name. */
 struct event {
 	enum event_type type;
 	enum ending ending;
-	u64 start;
+	union {
+		u64 start;
+		struct range *ranges;
+	};
 	u64 end;
 	u64 from;
 	/* For a range, how many instructions. */
@@ -86,6 +123,66 @@ struct event {
 	u64 time;
 	struct context context;
 };
+
+/* For code that takes only plain ranges. It cannot go by the addresses between. */
+static inline struct event event_of_range(const struct event *ranges, const struct range *range)
+{
+	return (struct event){
+		.type = EVENT_RANGE,
+		.ending = range->ending,
+		.start = range->start,
+		.end = range->end,
+		.value = range->instructions,
+		.time = range->time,
+		.context = ranges->context,
+	};
+}
+
+/* Takes the last of the ranges that @range joins out of it. */
+static inline struct range range_split(struct range *range)
+{
+	struct range last = *range;
+
+	last.start = range->end - (u64)range->last * INSTRUCTION_SIZE;
+	last.instructions = range->last;
+	last.joined = 1;
+	range->end = last.start;
+	range->ending = FALLS_THROUGH;
+	range->instructions -= range->last;
+	range->joined--;
+	range->last = 0;
+	return last;
+}
+
+/* Takes the first @count of the ranges out of @event, as an event of their own. */
+static inline struct event ranges_take(struct event *event, size_t count)
+{
+	struct event first = *event;
+
+	if (count < event->value) {
+		first.value = count;
+		first.end = first.from = 0;
+		for (size_t i = 0; i < count; i++) {
+			first.end += first.ranges[i].instructions;
+			first.from += first.ranges[i].joined;
+		}
+		first.ending = first.ranges[count - 1].ending;
+		event->time = first.ranges[count].time;
+	}
+	event->ranges += count;
+	event->value -= count;
+	event->end -= first.end;
+	event->from -= first.from;
+	return first;
+}
+
+#define for_each_range(each, event) \
+	for (struct range *each = (event)->ranges; each < (event)->ranges + (event)->value; each++)
+
+static inline bool is_range(const struct event *event)
+{
+	return event->type == EVENT_RANGE || event->type == EVENT_RANGES;
+}
 
 /* Whether the next range may not be what ran next. */
 static inline bool breaks_flow(const struct event *event)

@@ -31,7 +31,7 @@ static int native_open(struct decoder *decoder, const struct emitter *emitter, u
 	struct state *state = alloc(sizeof(*state));
 
 	decoder->state = state;
-	native_init(&state->native, emitter, shared->blocks, shared->tallies);
+	native_init(&state->native, emitter, shared->blocks);
 	/* Looking ahead goes on from one piece into the next, and so does speculation. */
 	if (shared->workers && !emitter->lookahead && !state->native.defers) {
 		state->workers = shared->workers;

@@ -10,9 +10,17 @@ struct queue {
 	struct event *at;
 	size_t count;
 	size_t capacity;
+	/* Those of its EVENT_RANGES. */
+	struct range *ranges;
+	size_t nr_ranges;
+	size_t range_capacity;
 };
 
 int queue_grow(struct queue *queue);
+/* For an EVENT_RANGES. Fails as queue_add() does. */
+int queue_add_ranges(struct queue *queue, const struct event *event);
+/* Removes its first @count events. Any that are left must not be EVENT_RANGES. */
+void queue_remove(struct queue *queue, size_t count);
 void queue_free(struct queue *queue);
 
 /* Fails only for want of memory. Unlike alloc(), it may be called from libopencsd's callbacks. */
@@ -32,6 +40,12 @@ static inline int queue_add(struct queue *queue, const struct event *event)
 		.context = event->context,
 	};
 	return 0;
+}
+
+static inline int queue_add_any(struct queue *queue, const struct event *event)
+{
+	return event->type == EVENT_RANGES ? queue_add_ranges(queue, event) :
+					     queue_add(queue, event);
 }
 
 #endif

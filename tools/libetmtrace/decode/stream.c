@@ -17,7 +17,7 @@
 
 void stream_learn(struct stream *stream, const struct stream *other)
 {
-	if (other->buffer != stream->buffer || !other->buffer->framed ||
+	if (other->buffer != stream->buffer || !other->buffer->framed || other->end != ~0ULL ||
 	    other->bytes_by_id[stream->wanted_id])
 		return;
 	stream->consumed = other->consumed;
@@ -30,11 +30,50 @@ void stream_open(struct stream *stream, const struct trace_buffer *buffer, unsig
 {
 	*stream = (struct stream){ .buffer = buffer, .wanted_id = id };
 	reader_open(&stream->reader, buffer);
-	if (!buffer->fragments.count)
-		return;
-	stream->fragment = buffer->fragments.at;
-	/* What was lost may have followed another CPU's trace of the same thread. */
-	stream->owes_loss = stream->fragment->follows_loss;
+	stream_seek(stream, 0, ~0ULL);
+}
+
+/* The last that begins at or before @offset. There must be one. */
+static const struct fragment *fragment_at(const struct trace_buffer *buffer, u64 offset)
+{
+	const struct fragment *fragment = buffer->fragments.at;
+
+	while (offset && fragment + 1 < buffer->fragments.at + buffer->fragments.count &&
+	       fragment[1].offset <= offset)
+		fragment++;
+	return fragment;
+}
+
+void stream_seek(struct stream *stream, u64 start, u64 end)
+{
+	const struct trace_buffer *buffer = stream->buffer;
+	const struct fragment *fragment = buffer->fragments.count ? fragment_at(buffer, start) :
+								    NULL;
+
+	start -= (start - (fragment ? fragment->offset : 0)) % FRAME_SIZE;
+	*stream = (struct stream){
+		.buffer = buffer,
+		.reader = stream->reader,
+		.wanted_id = stream->wanted_id,
+		.consumed = start,
+		.end = end,
+		.fragment = fragment,
+		/* What was lost may have followed another CPU's trace of the same thread. */
+		.owes_loss = fragment && fragment->follows_loss && start == fragment->offset,
+	};
+	reader_seek(&stream->reader, start);
+}
+
+void stream_open_source(struct stream *stream, const struct trace_source *source)
+{
+	stream_open(stream, source->buffer, source_trace_id(source));
+	if (source->part.end)
+		stream_seek(stream, source->part.start, source->part.end);
+}
+
+static bool is_at_end(const struct stream *stream)
+{
+	return stream->consumed + FRAME_SIZE > stream->end;
 }
 
 /* What is left of the fragment, or else of what the reader has. */
@@ -44,9 +83,12 @@ static struct bytes unread(const struct stream *stream)
 	struct bytes whole = fragment ? fragment->bytes : stream->reader.bytes;
 	size_t done = stream->consumed - (fragment ? fragment->offset : stream->reader.offset);
 
-	return done < whole.size ?
-		       (struct bytes){ .data = whole.data + done, .size = whole.size - done } :
-		       (struct bytes){};
+	if (done >= whole.size || stream->consumed >= stream->end)
+		return (struct bytes){};
+	return (struct bytes){
+		.data = whole.data + done,
+		.size = min_t(u64, whole.size - done, stream->end - stream->consumed),
+	};
 }
 
 /* Whose bytes are coming, and where they go. It is apart from the stream to stay in registers. */
@@ -97,6 +139,29 @@ static inline void unpack_frame(struct stream *stream, struct unpacker *unpacker
 	take_slots(unpacker, stream->wanted_id, slots + from, NR_SLOTS - from);
 }
 
+/* A short cut for a frame whose ID stays the same. It may be repeated in the first slot. */
+static inline bool unpack_plain_frame(struct unpacker *unpacker, u8 wanted_id, const u8 *frame)
+{
+	unsigned int flags = frame[NR_SLOTS];
+	bool repeats_id = frame[0] == (unpacker->id << 1 | 1);
+	u64 low, high;
+
+	memcpy(&low, frame, sizeof(low));
+	memcpy(&high, frame + sizeof(low), sizeof(high));
+	low = le64toh(low);
+	high = le64toh(high);
+	if (((low ^ repeats_id) | high) & EVEN_SLOTS)
+		return false;
+
+	low = htole64((low | ((flags & 0xf) * SPREAD & EVEN_SLOTS)) >> 8 * repeats_id);
+	high = htole64(high | ((flags >> 4) * SPREAD & EVEN_SLOTS));
+	memcpy(unpacker->out, &low, sizeof(low));
+	memcpy(unpacker->out + sizeof(low) - repeats_id, &high, sizeof(high));
+	unpacker->out += unpacker->id == wanted_id ? NR_SLOTS - repeats_id : 0;
+	unpacker->count += NR_SLOTS - repeats_id;
+	return true;
+}
+
 /* Linux writes one where it knows that trace was lost. */
 static bool is_barrier(const u8 *frame)
 {
@@ -110,9 +175,12 @@ static void fill_from_frames(struct stream *stream, struct piece *piece, size_t 
 	struct unpacker unpacker = { .out = piece->data + piece->reach, .id = stream->current_id };
 	const struct bytes bytes = unread(stream);
 	const u8 *enough = piece->data + wanted;
+	const u8 wanted_id = stream->wanted_id;
 	size_t at = 0;
 
 	for (; unpacker.out < enough && bytes.size - at >= FRAME_SIZE; at += FRAME_SIZE) {
+		if (unpack_plain_frame(&unpacker, wanted_id, bytes.data + at))
+			continue;
 		if (!is_barrier(bytes.data + at)) {
 			unpack_frame(stream, &unpacker, bytes.data + at);
 			continue;
@@ -156,7 +224,7 @@ static bool read_piece(struct stream *stream, struct piece *piece, size_t size)
 			fill_from_frames(stream, piece, size + LOOKAHEAD);
 		else
 			fill_from_bytes(stream, piece, size + LOOKAHEAD);
-	} while (piece->reach < size + LOOKAHEAD && !piece->is_last &&
+	} while (piece->reach < size + LOOKAHEAD && !piece->is_last && !is_at_end(stream) &&
 		 reader_next(&stream->reader, unread(stream).size));
 
 	piece->is_last |= piece->reach < size + LOOKAHEAD;
@@ -200,7 +268,7 @@ static bool skip_damage(struct stream *stream)
 bool stream_read(struct stream *stream, struct piece *piece, size_t size)
 {
 	while (!read_piece(stream, piece, size))
-		if (!next_fragment(stream) && !skip_damage(stream))
+		if (is_at_end(stream) || (!next_fragment(stream) && !skip_damage(stream)))
 			return false;
 
 	piece->begins_fragment = stream->fragment && !stream->has_begun_fragment;

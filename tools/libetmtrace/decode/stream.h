@@ -38,6 +38,8 @@ struct stream {
 	/* How far the buffer has been read, and how much of that has been handed out. */
 	size_t consumed;
 	u64 offset;
+	/* Where in the buffer it stops. */
+	u64 end;
 	bool met_barrier;
 	/* The one that is being read, if the buffer has any, and whether it has given a piece. */
 	const struct fragment *fragment;
@@ -53,6 +55,10 @@ struct stream {
 };
 
 void stream_open(struct stream *stream, const struct trace_buffer *buffer, unsigned int id);
+/* Begins again, for only the buffer's bytes from about @start to @end. Offsets count from there. */
+void stream_seek(struct stream *stream, u64 start, u64 end);
+/* For all of @source's trace, or the part that was sought. */
+void stream_open_source(struct stream *stream, const struct trace_source *source);
 /* Skips to the end if @other, which has been read whole, met none of its bytes. */
 void stream_learn(struct stream *stream, const struct stream *other);
 /* Fills @piece's memory with about @size bytes. Returns false when there are no more. */

@@ -10,16 +10,7 @@
  */
 #include "decode/etm4/lookahead.h"
 #include "stages.h"
-
-#define CODE_PAGE_SIZE 1024
-#define NR_CODE_PAGES  1024
-
-/* Few have a WFI or WFE in them, so few ranges need be searched for one. */
-struct code_page {
-	u64 start;
-	const struct space *space;
-	bool may_wait;
-};
+#include "waits.h"
 
 struct timing {
 	struct consumer consumer;
@@ -27,6 +18,8 @@ struct timing {
 	const struct capture *capture;
 	const struct trace_source *source;
 	struct queue held;
+	/* Joined ranges count singly, so that how they were joined changes no time. */
+	size_t nr_held;
 	size_t max_held;
 	/* Of the last event passed on. */
 	u64 time;
@@ -43,7 +36,7 @@ struct timing {
 	/* The next mark of this source's, in the history, and the time from which it is due. */
 	size_t mark;
 	u64 mark_due;
-	struct code_page pages[NR_CODE_PAGES];
+	struct waits waits;
 };
 
 /* A mark made on a CPU that was not traced goes with the first source. */
@@ -56,13 +49,21 @@ static const struct trace_source *source_of(const struct capture *capture,
 	return capture->sources.at;
 }
 
+static bool is_for(const struct timing *timing, const struct history_entry *mark)
+{
+	const struct trace_source *source = timing->source;
+
+	return (!source->part.end || mark->time <= source->part.until) &&
+	       source_of(timing->capture, mark) == source;
+}
+
 static void find_mark(struct timing *timing)
 {
 	const struct capture *capture = timing->capture;
 	const struct history *history = &capture->history;
 
 	while (timing->mark < history->marks.count &&
-	       source_of(capture, history->marks.at[timing->mark]) != timing->source)
+	       !is_for(timing, history->marks.at[timing->mark]))
 		timing->mark++;
 	timing->mark_due = timing->mark < history->marks.count && capture->clock.rate ?
 				   history->marks.at[timing->mark]->time :
@@ -100,71 +101,97 @@ static int pass(struct timing *timing, struct event *event, u64 time)
 	return timing->next->take(timing->next, event);
 }
 
-/* Passes on the first @count held events, which ended at @end. */
-static int release(struct timing *timing, size_t count, u64 end)
+/* How time is shared among the events that are released together. */
+struct pace {
+	u64 start;
+	u64 end;
+	/* For each instruction. */
+	double step;
+	/* The instructions that have had their time. */
+	u64 done;
+};
+
+static inline u64 take_time(struct pace *pace, u64 instructions)
 {
-	struct queue *held = &timing->held;
-	u64 start = timing->time, done = 0;
-	double pace = 0;
+	u64 time = min_t(u64, pace->start + (s64)(pace->step * (double)(s64)pace->done), pace->end);
+
+	pace->done += instructions;
+	return time;
+}
+
+static int pass_range(struct timing *timing, const struct event *ranges, struct range range,
+		      struct pace *pace)
+{
+	struct event one = *ranges;
+
+	range.time = take_time(pace, range.instructions);
+	one.ending = range.ending;
+	one.ranges = &range;
+	one.value = 1;
+	one.end = range.instructions;
+	one.from = range.joined;
+	return pass(timing, &one, range.time);
+}
+
+/* A mark must not seem to follow a call or return that came after it. */
+static int pass_among_marks(struct timing *timing, const struct event *event, struct pace *pace)
+{
 	int ret = 0;
 
-	if (!timing->has_break && timing->instructions && end > start)
-		pace = (double)min_t(u64, end - start, BIT(62)) / (double)timing->instructions;
+	for_each_range(range, event)
+	{
+		struct range last = range->last && range->joined > 1 ? range_split(range) :
+								       (struct range){};
 
-	for (size_t i = 0; i < count && !ret; i++) {
-		struct event *event = &held->at[i];
-		u64 time = min_t(u64, start + (s64)(pace * (double)(s64)done), end);
-
-		ret = pass(timing, event,
-			   timing->has_break && i >= timing->before_break ? end : time);
-		if (event->type == EVENT_RANGE)
-			done += event->value;
+		ret = ret ?: pass_range(timing, event, *range, pace);
+		if (last.joined)
+			ret = ret ?: pass_range(timing, event, last, pace);
 	}
-	held->count -= count;
-	if (held->count)
-		memmove(held->at, held->at + count, held->count * sizeof(*held->at));
-	timing->instructions = 0;
-	timing->has_break = false;
 	return ret;
 }
 
-static bool code_has_wait(struct bytes code, u64 size)
+static int pass_ranges(struct timing *timing, struct event *event, struct pace *pace)
 {
-	for (size_t at = 0; at + INSTRUCTION_SIZE <= min_t(u64, code.size, size);
-	     at += INSTRUCTION_SIZE)
-		if (a64_is_wait(code.data + at))
-			return true;
-	return false;
+	struct range *range = event->ranges, *end = range + event->value;
+	struct pace own = *pace;
+
+	if (timing->mark_due < pace->end)
+		return pass_among_marks(timing, event, pace);
+	for (; range < end; range++)
+		range->time = take_time(&own, range->instructions);
+	pace->done = own.done;
+	event->time = event->ranges->time;
+	timing->time = end[-1].time;
+	return timing->next->take(timing->next, event);
 }
 
-static ATTRIBUTE(noinline) bool search_for_wait(struct code_page *page, const struct event *range)
+/* Passes on the first @count held events, which ended at @end. */
+static int release(struct timing *timing, size_t count, u64 end)
 {
-	const struct space *space = range->context.space;
-	u64 start = range->start - range->start % CODE_PAGE_SIZE;
+	struct pace pace = { .start = timing->time, .end = max_t(u64, end, timing->time) };
+	size_t first_late = timing->has_break ? timing->before_break : count;
+	int ret = 0;
 
-	if (page->start != start || page->space != space) {
-		struct bytes code = space_code_at(space, start);
+	if (!timing->has_break && timing->instructions)
+		pace.step = (double)min_t(u64, pace.end - pace.start, BIT(62)) /
+			    (double)timing->instructions;
 
-		*page = (struct code_page){
-			.start = start,
-			.space = space,
-			.may_wait = code.size < CODE_PAGE_SIZE ||
-				    code_has_wait(code, CODE_PAGE_SIZE),
-		};
+	for (size_t i = 0; i < count && !ret; i++) {
+		struct event *event = &timing->held.at[i];
+
+		if (i == first_late)
+			pace.start = pace.end;
+		if (event->type == EVENT_RANGES)
+			ret = pass_ranges(timing, event, &pace);
+		else
+			ret = pass(timing, event,
+				   take_time(&pace, event->type == EVENT_RANGE ? event->value : 0));
 	}
-	return range->context.is_a64 &&
-	       code_has_wait(space_code_at(space, range->start), range->end - range->start);
-}
-
-static bool has_wait(struct timing *timing, const struct event *range)
-{
-	struct code_page *page = &timing->pages[range->start / CODE_PAGE_SIZE % NR_CODE_PAGES];
-	bool is_inside = ((range->start ^ page->start) | ((range->end - 1) ^ page->start)) <
-			 CODE_PAGE_SIZE;
-
-	if (is_inside && page->space == range->context.space && !page->may_wait)
-		return false;
-	return search_for_wait(page, range);
+	queue_remove(&timing->held, count);
+	timing->nr_held = timing->held.count;
+	timing->instructions = 0;
+	timing->has_break = false;
+	return ret;
 }
 
 /* Before the first timestamp there is no earlier time to give. */
@@ -251,31 +278,62 @@ static ATTRIBUTE(noinline) int take_other(struct timing *timing, const struct ev
 	return is_expected ? release_stamped(timing, timing->undecided - 1, true) : 0;
 }
 
+/* No timestamp has come for as long as there is room to wait. */
+static ATTRIBUTE(noinline) int give_up_waiting(struct timing *timing)
+{
+	size_t excess = timing->nr_held % timing->max_held;
+	int ret = release_all(timing);
+
+	timing->nr_held = excess;
+	timing->before_break = 0;
+	timing->has_break = true;
+	return ret;
+}
+
+static int hold_ranges(struct timing *timing, const struct event *event)
+{
+	timing->nr_held += event->from;
+	timing->instructions += event->end;
+	timing->expects_timestamp = event->ending == RETURNS_FROM_EXCEPTION;
+	return queue_add_ranges(&timing->held, event);
+}
+
+static ATTRIBUTE(noinline) int take_ranges(struct timing *timing, const struct event *event)
+{
+	struct event rest = *event;
+
+	while (rest.value) {
+		bool fits = timing->nr_held + rest.from < timing->max_held;
+		struct event part = ranges_take(&rest, fits ? rest.value : 1);
+
+		if (hold_ranges(timing, &part) ||
+		    (timing->nr_held >= timing->max_held && give_up_waiting(timing)))
+			return FAILED;
+	}
+	return 0;
+}
+
 static int take(struct consumer *self, const struct event *event)
 {
 	struct timing *timing = (struct timing *)self;
 
 	if (timing->undecided && decide_timestamp(timing, event->type))
 		return FAILED;
+	if (event->type == EVENT_RANGES)
+		return take_ranges(timing, event);
 
+	timing->nr_held++;
 	if (event->type == EVENT_RANGE) {
 		if (queue_add(&timing->held, event))
 			return FAILED;
 		timing->instructions += event->value;
 		timing->expects_timestamp = event->ending == RETURNS_FROM_EXCEPTION;
-		if (has_wait(timing, event))
+		if (range_has_wait(&timing->waits, event))
 			note_break(timing);
 	} else if (take_other(timing, event)) {
 		return FAILED;
 	}
-	if (timing->held.count < timing->max_held)
-		return 0;
-
-	if (release_all(timing))
-		return FAILED;
-	timing->before_break = 0;
-	timing->has_break = true;
-	return 0;
+	return timing->nr_held < timing->max_held ? 0 : give_up_waiting(timing);
 }
 
 struct timing *timing_open(const struct capture *capture, const struct trace_source *source,

@@ -57,6 +57,13 @@ static int pass_range(struct trimmer *trimmer, const struct event *range)
 	return trimmer->next->take(trimmer->next, range);
 }
 
+static int pass_ranges(struct trimmer *trimmer, const struct event *ranges)
+{
+	trimmer->stats->count[EVENT_RANGE] += ranges->from;
+	trimmer->stats->instructions += ranges->end;
+	return release_gap(trimmer) ?: trimmer->next->take(trimmer->next, ranges);
+}
+
 static int pass_tally(struct trimmer *trimmer, const struct event *tally)
 {
 	trimmer->stats->count[EVENT_RANGE] += tally->value;
@@ -206,6 +213,8 @@ static ATTRIBUTE(noinline) int take_other(struct trimmer *trimmer, const struct 
 	switch (event->type) {
 	case EVENT_RANGE:
 		return trimmer->is_wanted ? release_gap(trimmer) ?: trim_range(trimmer, event) : 0;
+	case EVENT_RANGES:
+		return trimmer->is_wanted ? pass_ranges(trimmer, event) : 0;
 	case EVENT_TALLY:
 		return trimmer->is_wanted ? pass_tally(trimmer, event) : 0;
 	case EVENT_CONTEXT:

@@ -22,6 +22,8 @@ typedef __s64 s64;
 #define ATTRIBUTE(...)		__attribute__((__VA_ARGS__))
 #define __printf(string, first) ATTRIBUTE(format(printf, string, first))
 
+#define CACHE_LINE 64UL
+
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define BIT_ULL(n)		(1ULL << (n))
 #define BIT(n)			BIT_ULL(n)

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Open addressing, with linear probing. Nothing is ever removed. */
-#include <stdint.h>
-
 #include "table.h"
 
 #define FIRST_CAPACITY 64
-#define GOLDEN_RATIO   0x61c8864680b583ebULL
+/* Up to this size, room is cheaper than a search. */
+#define SPARSE_CAPACITY 32768
 
 static struct table_entry *slot_for(const struct table *table, const void *owner, u64 key)
 {
-	u64 hash = ((uintptr_t)owner * GOLDEN_RATIO + key) * GOLDEN_RATIO;
-
-	for (size_t i = hash >> (64 - __ffs64(table->capacity));; i++) {
+	for (size_t i = table_home(table, owner, key);; i++) {
 		struct table_entry *slot = &table->slots[i & (table->capacity - 1)];
 
 		if (!slot->owner || (slot->owner == owner && slot->key == key))
@@ -30,11 +27,11 @@ static void grow(struct table *table)
 			*slot_for(table, old.slots[i].owner, old.slots[i].key) = old.slots[i];
 }
 
-struct table_entry *table_get(struct table *table, const void *owner, u64 key)
+struct table_entry *table_search(struct table *table, const void *owner, u64 key)
 {
 	struct table_entry *slot;
 
-	if (2 * table->count >= table->capacity)
+	if ((table->capacity < SPARSE_CAPACITY ? 8 : 2) * table->count >= table->capacity)
 		grow(table);
 	slot = slot_for(table, owner, key);
 	if (!slot->owner) {

@@ -5,6 +5,8 @@
 
 #include "util.h"
 
+#define GOLDEN_RATIO 0x61c8864680b583ebULL
+
 struct table_entry {
 	/* Never NULL. */
 	const void *owner;
@@ -21,8 +23,28 @@ struct table {
 	size_t count;
 };
 
+/* For table_get(). */
+struct table_entry *table_search(struct table *table, const void *owner, u64 key);
+
+/* Where the search for an entry begins. The table must have slots. */
+static inline size_t table_home(const struct table *table, const void *owner, u64 key)
+{
+	return ((size_t)owner * GOLDEN_RATIO + key) * GOLDEN_RATIO >>
+	       (64 - __ffs64(table->capacity));
+}
+
 /* Adds it, with a value of zero, if it is new. Earlier pointers into the table go stale. */
-struct table_entry *table_get(struct table *table, const void *owner, u64 key);
+static inline struct table_entry *table_get(struct table *table, const void *owner, u64 key)
+{
+	if (table->capacity) {
+		struct table_entry *home = &table->slots[table_home(table, owner, key)];
+
+		if (home->owner == owner && home->key == key)
+			return home;
+	}
+	return table_search(table, owner, key);
+}
+
 /* Keeps the memory for what comes next. */
 void table_empty(struct table *table);
 

@@ -36,7 +36,7 @@ static void count_silence(struct trial *trial, const struct capture *capture,
 	struct stream stream;
 
 	emitter_init(&emitter, capture, source, &trial->consumer);
-	native_init(native, &emitter, blocks, false);
+	native_init(native, &emitter, blocks);
 	stream_open(&stream, source->buffer, source_trace_id(source));
 	stream_read(&stream, &piece, TRIAL_SIZE);
 	while (*position < piece.size && !native_has_stopped(native)) {
@@ -54,7 +54,7 @@ static void count_silence(struct trial *trial, const struct capture *capture,
 
 bool dump_has_return_stack(const struct capture *capture)
 {
-	struct blocks *blocks = blocks_create(TRIAL_SIZE);
+	struct blocks *blocks = blocks_create(TRIAL_SIZE, EACH_RANGE);
 	struct trial trial = { .consumer = { .take = note_ending } };
 
 	list_for_each(source, &capture->sources)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From atoms to ranges, or to tallies of them. Nearly all of a decode's time goes here. */
 #include "native.h"
+#include "routes.h"
 
 void tally_settle(struct native *native)
 {
@@ -20,6 +21,8 @@ void tally_report(struct native *native)
 {
 	struct blocks *blocks = native->blocks;
 
+	if (blocks->routes)
+		routes_pass_runs_on(blocks);
 	for (u32 i = 0; i < blocks->nr_tallied; i++) {
 		struct block *block = blocks->tallied[i];
 		struct event tally = {
@@ -37,6 +40,12 @@ void tally_report(struct native *native)
 	blocks->nr_tallied = 0;
 }
 
+void native_empty_caches(struct native *native)
+{
+	tally_report(native);
+	blocks_empty(native->blocks);
+}
+
 /* The block at the path's address. Any that were looked up before may be gone. */
 static struct block *look_up(struct native *native)
 {
@@ -48,10 +57,8 @@ static struct block *look_up(struct native *native)
 		.waits_are_waypoints = native->caps.waits_are_waypoints,
 	};
 
-	if (native->blocks->count == native->blocks->capacity) {
-		tally_report(native);
-		blocks_empty(native->blocks);
-	}
+	if (native->blocks->count == native->blocks->capacity)
+		native_empty_caches(native);
 	return blocks_at(native->blocks, &key);
 }
 
@@ -66,8 +73,7 @@ static inline int report_run(struct native *native, struct block *block, bool ta
 	struct event *event = &emitter->event;
 
 	if (block->from) {
-		if (!block->runs++)
-			native->blocks->tallied[native->blocks->nr_tallied++] = block;
+		block_add_runs(native->blocks, block, 1);
 		return 0;
 	}
 	event->type = EVENT_RANGE;
@@ -140,14 +146,11 @@ static void run_out(struct native *native, const struct block *block)
 /* Most indirect branches are followed by a plain address, and then by more atoms. */
 static inline void take_target(struct native *native, struct atom_reader *reader)
 {
-	const u8 *next;
-
-	if (reader->atoms != NO_ATOMS || reader->end - reader->at < MAX_ADDRESS_SIZE)
+	if (reader->atoms != NO_ATOMS || reader->end - reader->at < MAX_PLAIN_SIZE ||
+	    !has_plain_address(reader->at))
 		return;
-	next = parse_plain_address(&native->path.parser, reader->at);
-	if (next != reader->at)
-		path_go_to(&native->path, native->path.parser.addresses[0]);
-	reader->at = next;
+	reader->at = parse_plain_address(&native->path.parser, reader->at);
+	path_go_to(&native->path, native->path.parser.addresses[0]);
 }
 
 /* Atoms came, with no address or no context to follow them from. */

@@ -2,19 +2,19 @@
 /* The cache of blocks: a hash table that is emptied when it is full. */
 #include <sys/mman.h>
 
-#include "blocks.h"
+#include "routes.h"
 
 #define MIN_BLOCKS	  1024UL
 #define MAX_BLOCKS	  (256 * 1024UL)
 #define BLOCKS_PER_BUCKET 4
 #define TRACE_PER_BLOCK	  4
-#define HUGE_PAGE	  (2UL << 20)
-#define GOLDEN_RATIO	  0x9e3779b97f4a7c15ULL
+/* In less trace, routes take longer to work out than they save. */
+#define MIN_TALLIED_BY_ROUTE (2UL << 20)
+#define HUGE_PAGE	     (2UL << 20)
 
-/* Blocks are met in no order, so small pages would cost a fault and a TLB entry at every turn. */
-static void *alloc_in_huge_pages(size_t size)
+void *alloc_in_huge_pages(size_t size)
 {
-	size_t alignment = size < HUGE_PAGE ? sizeof(struct block) : HUGE_PAGE;
+	size_t alignment = size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
 	u8 *memory = alloc(size + alignment);
 
 	memory += -(size_t)memory % alignment;
@@ -23,7 +23,7 @@ static void *alloc_in_huge_pages(size_t size)
 	return memory;
 }
 
-struct blocks *blocks_create(size_t trace_size)
+struct blocks *blocks_create(size_t trace_size, enum detail detail)
 {
 	struct blocks *blocks = alloc(sizeof(*blocks));
 	size_t capacity = MIN_BLOCKS, nr_buckets;
@@ -31,11 +31,14 @@ struct blocks *blocks_create(size_t trace_size)
 	while (capacity < MAX_BLOCKS && capacity < trace_size / TRACE_PER_BLOCK)
 		capacity *= 2;
 	nr_buckets = capacity / BLOCKS_PER_BUCKET;
+	blocks->detail = detail;
 	blocks->capacity = capacity;
 	blocks->buckets =
 		alloc_in_huge_pages(nr_buckets * sizeof(u32) + capacity * sizeof(struct block));
 	blocks->at = (struct block *)(blocks->buckets + nr_buckets);
 	blocks->tallied = alloc(capacity * sizeof(*blocks->tallied));
+	if (detail == TALLIES ? trace_size >= MIN_TALLIED_BY_ROUTE : detail != EACH_RANGE)
+		blocks->routes = routes_create(trace_size, detail == TALLIES);
 	return blocks;
 }
 
@@ -87,4 +90,6 @@ void blocks_empty(struct blocks *blocks)
 {
 	memset(blocks->buckets, 0, blocks->capacity / BLOCKS_PER_BUCKET * sizeof(*blocks->buckets));
 	blocks->count = 0;
+	if (blocks->routes)
+		routes_empty(blocks->routes);
 }

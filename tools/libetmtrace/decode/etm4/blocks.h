@@ -4,6 +4,7 @@
 #define DECODE_ETM4_BLOCKS_H
 
 #include "decode/event.h"
+#include "util/table.h"
 
 /* Code can be in the cache many times, under different keys. */
 struct block_key {
@@ -28,12 +29,17 @@ struct block {
 	u64 from;
 	u8 entered_by;
 	bool waits_are_waypoints;
+	/* For routes.c: it can be in a leg, and leaves that open if it is not taken and if it is. */
+	bool fits_leg;
+	bool is_open[2];
 	/* The next in its bucket, counting from 1. */
 	u32 collision;
 };
 
 /* A cache, for one thread. */
 struct blocks {
+	/* Of every decoder that uses it. */
+	enum detail detail;
 	struct block *at;
 	u32 count;
 	u32 capacity;
@@ -41,12 +47,24 @@ struct blocks {
 	/* Those that have runs. */
 	struct block **tallied;
 	u32 nr_tallied;
+	/* NULL if they would not pay. */
+	struct routes *routes;
 };
 
-struct blocks *blocks_create(size_t trace_size);
+/* For what is met in no order, where small pages would cost a fault and a TLB entry at every turn. */
+void *alloc_in_huge_pages(size_t size);
+
+struct blocks *blocks_create(size_t trace_size, enum detail detail);
 /* There must be room for one more. */
 struct block *blocks_at(struct blocks *blocks, const struct block_key *key);
 void blocks_empty(struct blocks *blocks);
+
+static inline void block_add_runs(struct blocks *blocks, struct block *block, u32 runs)
+{
+	if (!block->runs)
+		blocks->tallied[blocks->nr_tallied++] = block;
+	block->runs += runs;
+}
 
 static inline u64 block_end(const struct block *block)
 {

@@ -312,10 +312,13 @@ void native_follow(struct native *native, const struct packet *packet)
 		path_forget_returns(path);
 		hold(native, packet);
 		break;
-	case PACKET_CONTEXT:
-	case PACKET_EXCEPTION_RETURN:
 	case PACKET_TIMESTAMP:
 	case PACKET_CYCLES:
+		if (!native->tallies)
+			hold(native, packet);
+		break;
+	case PACKET_CONTEXT:
+	case PACKET_EXCEPTION_RETURN:
 	case PACKET_EVENTS:
 	case PACKET_INSTRUMENTATION:
 		hold(native, packet);

@@ -18,7 +18,7 @@ struct lookahead *lookahead_create(const struct trace_source *source)
 {
 	struct lookahead *lookahead = alloc(sizeof(*lookahead));
 
-	stream_open(&lookahead->stream, source->buffer, source_trace_id(source));
+	stream_open_source(&lookahead->stream, source);
 	lookahead->piece.data = lookahead->room;
 	lookahead->caps = packet_caps_of(source);
 	return lookahead;

@@ -2,8 +2,10 @@
 /* Takes our decoder through a source's bytes, and ends what waits when the trace breaks off. */
 #include "native.h"
 
-void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks,
-		 bool tallies)
+/* In bytes: so many cannot overflow a count of runs. */
+#define MAX_UNTALLIED (32UL << 20)
+
+void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks)
 {
 	const struct trace_source *source = emitter->event.context.source;
 
@@ -11,9 +13,11 @@ void native_init(struct native *native, const struct emitter *emitter, struct bl
 		.emitter = *emitter,
 		.caps = packet_caps_of(source),
 		.blocks = blocks,
-		.tallies = tallies,
+		.tallies = blocks->detail == TALLIES,
 	};
 	native->defers = native->caps.max_depth;
+	/* With a return stack, the same atoms can lead anywhere. */
+	native->uses_routes = blocks->routes && !native->caps.has_return_stack;
 }
 
 /* Nothing more will come of what waits. Returns how many elements were left speculative. */
@@ -65,6 +69,18 @@ static void take_packet(struct native *native, const struct packet *packet)
 	}
 }
 
+/* Returns where it got. */
+static const u8 *take_atoms(struct native *native, const u8 *at, const u8 *end)
+{
+	const u8 *next;
+
+	if (!native->uses_routes)
+		return follow_atoms(native, NO_ATOMS, at, end);
+	native_resume(native);
+	next = can_follow_routes(native) ? follow_routes(native, at, end) : at;
+	return next != at ? next : follow_atoms(native, NO_ATOMS, at, at + 1);
+}
+
 void native_run(struct native *native, const struct piece *piece, u64 until)
 {
 	struct parser *parser = &native->path.parser;
@@ -75,7 +91,7 @@ void native_run(struct native *native, const struct piece *piece, u64 until)
 		struct packet packet;
 
 		if (*at >= FIRST_ATOM_HEADER && parser->sync == IN_SYNC && !native->defers) {
-			parser->position += follow_atoms(native, NO_ATOMS, at, end) - at;
+			parser->position += take_atoms(native, at, end) - at;
 			continue;
 		}
 		parse_packet(parser, &native->caps, piece, &packet);
@@ -92,11 +108,14 @@ void native_report_tallies(struct native *native)
 {
 	tally_settle(native);
 	tally_report(native);
+	native->untallied = 0;
 }
 
 void native_leave(struct native *native, const struct piece *piece)
 {
-	native_report_tallies(native);
+	native->untallied += piece->size;
+	if (piece->is_last || native_has_stopped(native) || native->untallied >= MAX_UNTALLIED)
+		native_report_tallies(native);
 	if (!piece->is_last || native_has_stopped(native))
 		return;
 	break_off(native, PACKET_NOTHING);

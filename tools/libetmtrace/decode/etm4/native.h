@@ -44,6 +44,9 @@ struct native {
 	struct packet_caps caps;
 	struct blocks *blocks;
 	bool tallies;
+	bool uses_routes;
+	/* Bytes since the tallies were reported. */
+	size_t untallied;
 	/* Where and how the last range ended, if the next can go in a tally. Otherwise 0. */
 	u64 from;
 	enum ending entered_by;
@@ -58,8 +61,7 @@ struct native {
 	u64 unsupported_offset;
 };
 
-void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks,
-		 bool tallies);
+void native_init(struct native *native, const struct emitter *emitter, struct blocks *blocks);
 /*
  * Decodes on through the packets of @piece that begin before offset @until.
  * Stops early, for good, when the consumer fails or at an obstacle.
@@ -116,6 +118,20 @@ const u8 *follow_atoms(struct native *native, u32 atoms, const u8 *at, const u8 
 void tally_settle(struct native *native);
 /* Before the thread changes, or the cache is put to other use. */
 void tally_report(struct native *native);
+
+void native_empty_caches(struct native *native);
+
+/* follow-routes.c: takes packets from @at as far as it can, which may be none. Returns where it got. */
+const u8 *follow_routes(struct native *native, const u8 *at, const u8 *end);
+
+/* Whether the path is as follow_routes() needs it, once native_resume() has been called. */
+static inline bool can_follow_routes(const struct native *native)
+{
+	const struct path *path = &native->path;
+
+	return path->knows_address && path->knows_context && !path->nr_watched && !path->has_q &&
+	       (native->from || !native->tallies);
+}
 
 /* follow.c */
 void native_follow(struct native *native, const struct packet *packet);

@@ -116,6 +116,16 @@ static const struct address_form {
 	{ LONG_64, 1 },
 };
 
+const struct plain_address plain_addresses[] = {
+	[ADDRESS_MATCH] = { .size = { 1, 1 }, .earlier = 0 },
+	{ .size = { 1, 1 }, .earlier = 1 },
+	{ .size = { 1, 1 }, .earlier = 2 },
+	[ADDRESS_SHORT] = { .replaced = { GENMASK(8, 0), GENMASK(16, 0) },
+			    .size = { 2, 3 },
+			    .is_short = true },
+	[ADDRESS_32] = { .replaced = { GENMASK(31, 0), GENMASK(31, 0) }, .size = { 5, 5 } },
+};
+
 struct cursor {
 	struct parser *parser;
 	const struct packet_caps *caps;
@@ -470,19 +480,13 @@ static enum packet_type take_other(struct cursor *cursor, u8 header, struct pack
 	}
 }
 
-const u8 *parse_plain_address(struct parser *parser, const u8 *at)
+const u8 *parse_plain_timestamp(struct parser *parser, const u8 *at)
 {
 	struct cursor cursor = { .parser = parser, .at = at + 1 };
 
-	/* For the commonest two, the compiler can leave out the table. */
-	if (*at == ADDRESS_SHORT)
-		take_address(&cursor, ADDRESS_SHORT);
-	else if (*at == ADDRESS_32)
-		take_address(&cursor, ADDRESS_32);
-	else if (is_target_address(*at) && !address_forms[*at].has_context)
-		take_address(&cursor, *at);
-	else
+	if (*at != TIMESTAMP)
 		return at;
+	take_timestamp(&cursor);
 	return cursor.at;
 }
 

@@ -3,6 +3,8 @@
 #ifndef DECODE_ETM4_PACKET_H
 #define DECODE_ETM4_PACKET_H
 
+#include <endian.h>
+
 #include "decode/stream.h"
 
 enum packet_type {
@@ -117,10 +119,50 @@ struct packet_caps packet_caps_of(const struct trace_source *source);
 /* Takes the packet at the parser's position, which must lie in @piece. */
 void parse_packet(struct parser *parser, const struct packet_caps *caps, const struct piece *piece,
 		  struct packet *packet);
-/* A short cut: if an address with no context is at @at, takes it and returns what follows. */
-const u8 *parse_plain_address(struct parser *parser, const u8 *at);
-#define MAX_ADDRESS_SIZE 9
+/* A short cut: if a timestamp with no cycles is at @at, takes it and returns what follows. */
+const u8 *parse_plain_timestamp(struct parser *parser, const u8 *at);
 /* The first sync point that begins at or after @from in @piece; or NULL. */
 const u8 *find_sync(const struct piece *piece, const u8 *from);
+
+/* Of an address with no context, or a timestamp with no cycles. */
+#define MAX_PLAIN_SIZE 10
+
+/* For the addresses that follow nearly all indirect branches of A64 code. Zeros for the rest. */
+struct plain_address {
+	/* By the top bit of its second byte: the bits that it replaces, and its size. */
+	u32 replaced[2];
+	u8 size[2];
+	/* Which earlier address it changes. */
+	u8 earlier;
+	/* Its third byte has eight bits of the address, and is its last. */
+	bool is_short;
+};
+
+extern const struct plain_address plain_addresses[256];
+
+static inline bool has_plain_address(const u8 *at)
+{
+	return plain_addresses[*at].size[0];
+}
+
+/* Another short cut, with no branch for a predictor to miss. Returns what follows. */
+static inline const u8 *parse_plain_address(struct parser *parser, const u8 *at)
+{
+	const struct plain_address *form = &plain_addresses[*at];
+	u64 *history = parser->addresses, replaced, address;
+	size_t has_more = at[1] >> 7;
+	u32 bytes, upper;
+
+	memcpy(&bytes, at + 1, sizeof(bytes));
+	bytes = le32toh(bytes);
+	upper = bytes << form->is_short & 0xffff0000;
+	replaced = form->replaced[has_more];
+	address = ((bytes & 0x7f) << 2 | (bytes & 0x7f00) << 1 | upper) & replaced;
+	address |= history[form->earlier] & ~replaced;
+	history[2] = history[1];
+	history[1] = history[0];
+	history[0] = address;
+	return at + form->size[has_more];
+}
 
 #endif

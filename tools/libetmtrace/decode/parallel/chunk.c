@@ -9,13 +9,14 @@
 
 /* Bytes after the sync point, for the address, context and timestamp to come. */
 #define RUN_UP 128
-/* It ends early, with the first step that leaves half of either list full. */
+/* It ends early, with the first step that leaves half of any list full. */
 #define STEP	   1024
 #define MAX_RANGES (384 * 1024)
 #define MAX_OTHERS (64 * 1024)
+#define MAX_JOINED (64 * 1024)
 
 /* Nearly every event is a range, so those are kept small. One of no length stands for any other. */
-struct range {
+struct plain_range {
 	u64 start;
 	u32 count;
 	enum ending ending;
@@ -29,16 +30,29 @@ struct chunk {
 	struct path first_path;
 	struct context first_context;
 	struct native native;
-	struct range *ranges;
+	struct plain_range *ranges;
 	size_t nr_ranges;
 	struct event *others;
 	size_t nr_others;
+	/* Those of the EVENT_RANGES among the others. */
+	struct range *joined;
+	size_t nr_joined;
 };
+
+static int keep_joined(struct chunk *chunk, struct event *event)
+{
+	if (chunk->nr_joined + event->value > MAX_JOINED)
+		return FAILED;
+	event->ranges = memcpy(chunk->joined + chunk->nr_joined, event->ranges,
+			       event->value * sizeof(*event->ranges));
+	chunk->nr_joined += event->value;
+	return 0;
+}
 
 static int take(struct consumer *self, const struct event *event)
 {
 	struct chunk *chunk = (struct chunk *)self;
-	struct range range = {
+	struct plain_range range = {
 		.start = event->start,
 		.count = event->value,
 		.ending = event->ending,
@@ -52,7 +66,9 @@ static int take(struct consumer *self, const struct event *event)
 		range.count = 0;
 	}
 	chunk->ranges[chunk->nr_ranges++] = range;
-	return 0;
+	return event->type == EVENT_RANGES ?
+		       keep_joined(chunk, &chunk->others[chunk->nr_others - 1]) :
+		       0;
 }
 
 struct chunk *chunk_create(size_t piece_size)
@@ -63,6 +79,7 @@ struct chunk *chunk_create(size_t piece_size)
 	chunk->piece.data = alloc(PIECE_ROOM(piece_size));
 	chunk->ranges = alloc(MAX_RANGES * sizeof(*chunk->ranges));
 	chunk->others = alloc(MAX_OTHERS * sizeof(*chunk->others));
+	chunk->joined = alloc(MAX_JOINED * sizeof(*chunk->joined));
 	return chunk;
 }
 
@@ -76,11 +93,12 @@ static void clear_events(struct chunk *chunk)
 {
 	chunk->nr_ranges = 0;
 	chunk->nr_others = 0;
+	chunk->nr_joined = 0;
 }
 
 static bool has_room(const struct chunk *chunk)
 {
-	return chunk->nr_ranges < MAX_RANGES / 2 &&
+	return chunk->nr_ranges < MAX_RANGES / 2 && chunk->nr_joined < MAX_JOINED / 2 &&
 	       chunk->nr_others + chunk->native.blocks->nr_tallied < MAX_OTHERS / 2;
 }
 
@@ -127,7 +145,7 @@ static bool begins_at(const struct chunk *chunk, const struct native *native)
 
 static void replay(const struct chunk *chunk, struct emitter *emitter)
 {
-	const struct range *range = chunk->ranges, *end = range + chunk->nr_ranges;
+	const struct plain_range *range = chunk->ranges, *end = range + chunk->nr_ranges;
 	struct consumer *consumer = emitter->consumer;
 	const struct event *other = chunk->others;
 	struct event *event = &emitter->event;
@@ -168,5 +186,7 @@ bool chunk_use(const struct chunk *chunk, struct native *native)
 	}
 	native_run(native, piece, end);
 	native_leave(native, piece);
+	/* The caller may decode a chunk with the same cache. */
+	native_report_tallies(native);
 	return is_right;
 }

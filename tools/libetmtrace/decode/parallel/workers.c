@@ -41,7 +41,8 @@ struct workers {
 	bool is_over;
 };
 
-struct workers *workers_create(unsigned int jobs, size_t piece_size, size_t trace_size)
+struct workers *workers_create(unsigned int jobs, size_t piece_size, size_t trace_size,
+			       enum detail detail)
 {
 	struct workers *workers = alloc(sizeof(*workers));
 
@@ -52,7 +53,7 @@ struct workers *workers_create(unsigned int jobs, size_t piece_size, size_t trac
 	while (workers->workers.count < jobs - 1)
 		list_append(&workers->workers,
 			    (struct worker){ .workers = workers,
-					     .blocks = blocks_create(trace_size) });
+					     .blocks = blocks_create(trace_size, detail) });
 	while (workers->slots.count < jobs + SPARE_CHUNKS)
 		list_append(&workers->slots, (struct slot){ .chunk = chunk_create(piece_size) });
 	return workers;
