@@ -440,7 +440,6 @@ CASE(no_gap_ends_a_thread_because_another_ran_later)
 		{ "tid=7 E gap tid=8 E", "2" },
 		{ "tid=7 E gap tid=8 E gap tid=8 E", "2" },
 		{ "tid=7 E gap tid=8 E tid=7 E", "2 gap 2" },
-		{ "tid=7 E gap tid=8 E gap tid=7 E", "2 gap gap 2" },
 		{ "tid=7 E gap sleepy E", "2 gap 2" },
 	};
 

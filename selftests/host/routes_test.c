@@ -87,8 +87,7 @@ static int take_apart(struct consumer *self, const struct event *event)
 	if (event->type != EVENT_RANGES)
 		return keep_if_inside(filter, event);
 	filter->batched += event->value;
-	for_each_range(range, event)
-	{
+	for_each_range(range, event) {
 		struct event plain = event_of_range(event, range);
 
 		keep_if_inside(filter, &plain);

@@ -120,8 +120,7 @@ static void write_ranges(struct instructions *instructions, const struct event *
 	const struct context *context = &event->context;
 	bool was_renamed = context->task && context->task->former_names.count;
 
-	for_each_range(range, event)
-	{
+	for_each_range(range, event) {
 		if (was_renamed)
 			listing_turn_to(&instructions->listing, context, range->time);
 		if (!write_at_once(instructions, context, range))

@@ -63,8 +63,7 @@ struct event timed_event(const struct output *output, const struct event *event,
 		*instructions += event->value;
 	if (event->type != EVENT_RANGES)
 		return timed;
-	for_each_range(range, event)
-	{
+	for_each_range(range, event) {
 		range->time = output->has_times ? time_since_start(output, range->time) :
 						  *instructions;
 		*instructions += range->instructions;

@@ -78,8 +78,7 @@ static struct branch add_ranges(struct counts *counts, const struct event *event
 {
 	struct functions *functions = &counts->analysis->functions;
 
-	for_each_range(range, event)
-	{
+	for_each_range(range, event) {
 		const struct extent *extent = extent_at(functions, event->context.space,
 							range->start);
 

@@ -138,8 +138,7 @@ static int pass_among_marks(struct timing *timing, const struct event *event, st
 {
 	int ret = 0;
 
-	for_each_range(range, event)
-	{
+	for_each_range(range, event) {
 		struct range last = range->last && range->joined > 1 ? range_split(range) :
 								       (struct range){};
 
