@@ -24,7 +24,7 @@ endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-missing-field-initializers
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE $(WARNINGS)
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(WARNINGS)
 
 .DEFAULT_GOAL := all
 include tools/libetmtrace/library.mk

@@ -24,6 +24,6 @@ void fuzz(struct bytes input)
 		return;
 	parse_cpus(arguments.flag[FLAG_CPUS] ?: "", &(struct numbers){});
 	parse_size(arguments.flag[FLAG_BUFFER_SIZE] ?: "", 0, ~0ULL, &number);
-	space_add_files(&(struct space){}, &arguments.code_files, true);
+	space_add_files(&(struct space){}, &arguments.code_files);
 	plan(&arguments.request);
 }

@@ -62,6 +62,20 @@ CASE(without_an_id_each_is_decoded_in_turn)
 		     sh("etmctl decode --format ranges " CAPTURES "/Snowball | cksum"));
 }
 
+/* Its PTMs count in Gray code, and its kernel returns by way of the frame pointer. */
+CASE(a_cortex_a9s_times_rise_and_its_calls_return)
+{
+	const char *decode = "etmctl decode --id 0x10 " CAPTURES "/Snowball --format";
+
+	NEEDS_CAPTURES();
+	sh("%s events | sed -n 's/^timestamp //p' > stamps", decode);
+	EXPECT_LT(10, number_after(sh("uniq stamps | wc -l"), ""));
+	EXPECT_EQ(0, run("sort -nc stamps").status);
+	EXPECT_GT(12, number_after(sh("%s folded | awk -F';' '{ print NF }' | sort -n | tail -n 1",
+				      decode),
+				   ""));
+}
+
 CASE(decoding_recovers_from_bad_packets_and_reports_them)
 {
 	struct result result;

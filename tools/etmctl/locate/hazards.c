@@ -59,7 +59,7 @@ static bool uses(struct program *program, const char *const *names, bool may_hav
 			return true;
 		list_append(&own, symbol->address);
 	}
-	return may_have_own && own.count && branches_to(code, &own);
+	return may_have_own && own.count && (program->is_32_bit || branches_to(code, &own));
 }
 
 static bool is_c_library(const struct program *library)

@@ -63,6 +63,14 @@ static int locate_function(struct scope *scope, struct point *entry, struct loca
 		location->obstacle = format(CHOSEN, entry->symbol->name);
 		return scope->allows_obstacles ? 0 : check_not_chosen(entry);
 	}
+	if (entry->program && entry->program->is_32_bit) {
+		location->obstacle = format("%s is 32-bit code, which has no sure way to return",
+					    entry->symbol->name);
+		return scope->allows_obstacles ?
+			       0 :
+			       fail("%s; use --range, or 'etmctl record' with no other filter",
+				    location->obstacle);
+	}
 	if (!entry->program && !code->segments.count && code_add_kernel_text(&scope->kernel))
 		return FAILED;
 	if (find_returns(code, entry->symbol, location) && !scope->allows_obstacles)
@@ -110,10 +118,14 @@ static int locate_file(struct scope *scope, struct program *program, struct loca
 	return require_address(scope, &(struct point){ .program = program });
 }
 
-static int check_aligned(u64 address)
+static int check_aligned(const struct scope *scope, const struct point *point)
 {
-	if (address % INSTRUCTION_SIZE)
-		return bad_usage("no instruction begins at 0x%llx; use a multiple of 4", address);
+	unsigned int alignment = program_alignment(point->program ?: scope->program);
+	u64 address = point->address + point->bias;
+
+	if (address % alignment)
+		return bad_usage("no instruction begins at 0x%llx; use a multiple of %u", address,
+				 alignment);
 	return 0;
 }
 
@@ -152,7 +164,7 @@ int locate(const char *text, enum location_kind kind, struct scope *scope,
 	if (check_not_chosen(&low) || check_not_chosen(&high))
 		return FAILED;
 	if (kind == LOCATE_POINT)
-		return check_aligned(location->low);
+		return check_aligned(scope, &low);
 	if (!end) {
 		if (!low.symbol || low.symbol->address != low.address)
 			return bad_usage("this takes a function's name, or LOW-HIGH");
@@ -168,12 +180,16 @@ int locate_place(const char *text, struct scope *scope, struct place *place)
 	char *file = copy(text);
 	char *name = strsep(&file, "@");
 	struct point point;
-	int ret = find_point(scope, name, file, &point) ?: check_aligned(point.address);
+	int ret = find_point(scope, name, file, &point) ?: check_aligned(scope, &point);
 
 	if (ret || check_not_chosen(&point))
 		return ret ?: FAILED;
 	scope_tell_warnings(scope);
 	place_number(scope, &point);
+	if (point.program && point.program->is_32_bit)
+		return fail(
+			"%s is 32-bit code, in which the kernel cannot set a probe; use --stop-on crash, or a trigger",
+			point.program->path);
 	*place = (struct place){
 		.program = point.program,
 		.address = point.address,

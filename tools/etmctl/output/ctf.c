@@ -59,7 +59,7 @@ static void begin_record(struct ctf *ctf, enum record record, const struct conte
 	write_integer(out,
 		      source->has_cpu ?
 			      source->cpu :
-			      source - output_of(ctf->stacks.analysis)->capture->sources.at,
+			      (u32)(source - output_of(ctf->stacks.analysis)->capture->sources.at),
 		      sizeof(u32));
 	write_integer(out, context->task ? context->task->process->pid : 0, sizeof(u32));
 	write_integer(out, thread_of(context), sizeof(u32));

@@ -4,26 +4,11 @@
 
 #include "instruction.h"
 
-/* In the first half of a T32 instruction: from this value up, there is a second. */
-#define THUMB_WIDE 0xe8
-
-enum instruction_set { A64, A32, T32, NR_INSTRUCTION_SETS };
-
 static csh handles[NR_INSTRUCTION_SETS];
-
-static enum instruction_set set_of(const struct context *context)
-{
-	return context->is_a64 ? A64 : context->is_thumb ? T32 : A32;
-}
 
 unsigned int instruction_size(const struct context *context, u64 address)
 {
-	struct bytes code;
-
-	if (set_of(context) != T32)
-		return INSTRUCTION_SIZE;
-	code = space_code_at(context->space, address);
-	return code.size > 1 && code.data[1] >= THUMB_WIDE ? INSTRUCTION_SIZE : THUMB_SIZE;
+	return instruction_size_at(context->space, instruction_set_of(context), address);
 }
 
 int disassembler_load(void)
@@ -45,7 +30,8 @@ const char *instruction_text(const struct context *context, u64 address)
 
 	if (code.size < size)
 		return "(no code)";
-	if (!cs_disasm(handles[set_of(context)], code.data, size, address, 1, &instruction)) {
+	if (!cs_disasm(handles[instruction_set_of(context)], code.data, size, address, 1,
+		       &instruction)) {
 		memcpy(&word, code.data, size);
 		return format(".inst 0x%0*x", 2 * size, word);
 	}

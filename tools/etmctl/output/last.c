@@ -35,14 +35,20 @@ static void write_calls(struct output *output, const struct scene *scene)
 }
 
 static void write_instruction(struct output *output, const char *title,
-			      const struct context *context, u64 address)
+			      const struct context *traced, u64 address)
 {
-	struct place place = space_place_of(context->space, address);
-	bool is_misaligned = context->is_a64 && address % INSTRUCTION_SIZE;
+	/* The branch that led there may have changed it. */
+	enum instruction_set set = instruction_set_at(traced->space, address,
+						      instruction_set_of(traced));
+	struct context context = { .space = traced->space,
+				   .is_a64 = set == A64,
+				   .is_thumb = set == T32 };
+	struct place place = space_place_of(traced->space, address);
+	bool is_misaligned = set == A64 && address % INSTRUCTION_SIZE;
 
 	write_format(&output->writer, "%s:\n  %llx  %s  %s\n  %s\n", title, address,
 		     place_text(&output->analysis.functions, &place),
-		     is_misaligned ? "(misaligned)" : instruction_text(context, address),
+		     is_misaligned ? "(misaligned)" : instruction_text(&context, address),
 		     (is_misaligned ? NULL : exact_line_text(&place)) ?: "(no source line)");
 }
 

@@ -55,8 +55,17 @@ static int end(struct consumer *self,
 	return 0;
 }
 
+static int refuse_32_bit(const struct program *binary)
+{
+	if (binary->is_32_bit)
+		return fail("%s is not for AArch64, and only such code has profiles", binary->path);
+	return 0;
+}
+
 static struct consumer *begin_autofdo(struct output *output)
 {
+	if (refuse_32_bit(output->binary.program))
+		return NULL;
 	output->job.detail = TALLIES;
 	return &branch_counts_create(&output->analysis, &output->binary)->consumer;
 }
@@ -90,7 +99,7 @@ static struct consumer *begin_bolt(struct output *output)
 	struct branch_counts *counts = branch_counts_create(&output->analysis, &output->binary);
 
 	counts->runs_overlap = true;
-	return &counts->consumer;
+	return refuse_32_bit(output->binary.program) ? NULL : &counts->consumer;
 }
 
 static void write_bolt_pairs(struct writer *out, struct counted_pairs pairs, char kind,

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starts the command under ptrace, so that it can be held until tracing begins. */
 #include <fcntl.h>
+#include <linux/audit.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/ptrace.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "device/change.h"
@@ -86,6 +86,13 @@ static const char *first_not_loaded(pid_t pid, const struct strings *paths)
 	return NULL;
 }
 
+/* mmap() or mprotect(), by the numbers of the child, which need not be ours. */
+static bool sets_protection(u32 architecture, u64 call)
+{
+	return architecture == AUDIT_ARCH_ARM ? call == 192 || call == 125 :
+						call == 222 || call == 226;
+}
+
 /* Whether it has just mapped a file as code. @asked carries that from a call's entry to its exit. */
 static bool has_mapped_code(pid_t pid, bool *asked)
 {
@@ -94,8 +101,7 @@ static bool has_mapped_code(pid_t pid, bool *asked)
 
 	ptrace(PTRACE_GET_SYSCALL_INFO, pid, sizeof(call), &call);
 	*asked = call.op == PTRACE_SYSCALL_INFO_ENTRY &&
-		 (call.entry.nr == SYS_mmap || call.entry.nr == SYS_mprotect) &&
-		 (call.entry.args[2] & PROT_EXEC);
+		 sets_protection(call.arch, call.entry.nr) && (call.entry.args[2] & PROT_EXEC);
 	return had_asked;
 }
 

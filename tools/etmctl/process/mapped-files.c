@@ -11,6 +11,7 @@
 
 #define DELETED	  " (deleted)"
 #define GENERATED "[generated]"
+#define VDSO	  "[vdso]"
 /* A file's times come from a clock that may be a tick behind. */
 #define LONGEST_TICK (NS_PER_SECOND / 100)
 
@@ -121,6 +122,23 @@ static struct mapped_file *open_file(struct mapped_files *files, const struct fo
 	return file;
 }
 
+/* No 64-bit process has its vDSO below 4 GiB. */
+static bool is_of_our_width(const struct area *vdso)
+{
+	return !(vdso->address >> 32) == (sizeof(void *) == sizeof(u32));
+}
+
+/* Every 32-bit process has the same one, so any that is still running will do. */
+static void copy_32_bit_vdso(struct mapped_files *files, pid_t pid, const struct area *area)
+{
+	int memory __close_fd = open(format("/proc/%d/mem", pid), O_RDONLY | O_CLOEXEC);
+	u8 *data = alloc(area->size);
+
+	if (pread(memory, data, area->size, (off_t)area->address) == (ssize_t)area->size)
+		program_parse(VDSO, (struct bytes){ .data = data, .size = area->size },
+			      &files->vdso_32);
+}
+
 struct mapped_file *area_file(struct mapped_files *files, pid_t pid, const struct area *area,
 			      u64 time)
 {
@@ -129,6 +147,8 @@ struct mapped_file *area_file(struct mapped_files *files, pid_t pid, const struc
 	struct found_file found;
 	u64 file_age, age;
 
+	if (same(area->path, VDSO) && !is_of_our_width(area) && !files->vdso_32)
+		copy_32_bit_vdso(files, pid, area);
 	if (!area_is_file(area) || area_is_jitdump(area))
 		return NULL;
 	is_mapped = find_mapping(&found, pid, area);
@@ -244,15 +264,17 @@ int open_file_of(pid_t pid, const char *path)
 	return fd;
 }
 
-/* Every 64-bit process has the same vDSO as we do, and no other lies above 4 GiB. */
+/* Every process of our own width has the same vDSO as we do. */
 static struct program *vdso_for(struct mapped_files *files, const struct area *area)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands it over as a number */
 	struct bytes own = { .data = (const u8 *)getauxval(AT_SYSINFO_EHDR), .size = area->size };
 
-	if (!own.data || !(area->address >> 32) || area->offset)
+	if (!own.data || area->offset)
 		return NULL;
-	if (!files->vdso && program_parse("[vdso]", own, &files->vdso))
+	if (!is_of_our_width(area))
+		return files->vdso_32;
+	if (!files->vdso && program_parse(VDSO, own, &files->vdso))
 		add_missing(files, "%s", error_text());
 	return files->vdso;
 }
@@ -260,7 +282,7 @@ static struct program *vdso_for(struct mapped_files *files, const struct area *a
 struct program *area_program(struct mapped_files *files, struct mapped_file *file,
 			     const struct area *area, u64 *bias)
 {
-	struct program *program = same(area->path, "[vdso]") ? vdso_for(files, area) : NULL;
+	struct program *program = same(area->path, VDSO) ? vdso_for(files, area) : NULL;
 
 	if (file && file->fd >= 0)
 		keep_file(files, file);

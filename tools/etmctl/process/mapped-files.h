@@ -15,6 +15,8 @@ struct mapped_files {
 	struct capture_folder *folder;
 	LIST(struct mapped_file *) known;
 	struct program *vdso;
+	/* That of 32-bit processes on a 64-bit kernel. */
+	struct program *vdso_32;
 	/* Why some could not be had. */
 	struct strings problems;
 };

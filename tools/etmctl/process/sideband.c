@@ -66,7 +66,7 @@ bool sideband_lost_cpu(struct sideband *sideband, unsigned int number)
 
 int sideband_open(struct sideband *sideband, pid_t pid)
 {
-	long count = sysconf(_SC_NPROCESSORS_CONF);
+	size_t count = sysconf(_SC_NPROCESSORS_CONF);
 	u64 time = monotonic_time();
 
 	sideband_init(sideband, !pid);

@@ -6,7 +6,7 @@
 static int prepare_capture(struct session *session, const struct strings *code_files,
 			   struct capture *capture)
 {
-	int ret = space_add_files(&capture->shared, code_files, false) ?: session_describe(session);
+	int ret = space_add_files(&capture->shared, code_files) ?: session_describe(session);
 
 	if (ret)
 		return ret;

@@ -31,13 +31,18 @@ static bool came_after_branch(const struct frame *interruption)
 	return ending == JUMPS || ending == CALLS || ending == RETURNS;
 }
 
+static u64 start_before(const struct space *space, u64 end)
+{
+	return instruction_before(space, instruction_set_at(space, end - THUMB_SIZE, A64), end);
+}
+
 /* The instruction that the frame below @above has got to; or 0. */
-static u64 position_below(const struct frame *above)
+static u64 position_below(const struct space *space, const struct frame *above)
 {
 	if (!frame_is_interruption(above) || above->number == EXCEPTION_CALL)
-		return above->return_address ? above->return_address - INSTRUCTION_SIZE : 0;
+		return above->return_address ? start_before(space, above->return_address) : 0;
 	if (came_after_branch(above))
-		return above->interrupted.end - INSTRUCTION_SIZE;
+		return start_before(space, above->interrupted.end);
 	return above->return_address;
 }
 
@@ -87,7 +92,8 @@ void backtrace_add_traced(struct backtrace *backtrace, const struct frame *frame
 			add_missing(backtrace);
 		else if (frame->running)
 			add_function(backtrace, frame,
-				     is_top ? address : position_below(frame + 1));
+				     is_top ? address :
+					      position_below(backtrace->space, frame + 1));
 		else
 			add_step(backtrace, STEP_UNKNOWN, frame->function->name, 0);
 	}

@@ -91,8 +91,6 @@ int find_binary(const struct capture *capture, const char *name, struct program 
 	if (!found)
 		return fail("%s is not among the capture's programs%s%s; --image can add it", name,
 			    names.count ? ", which are " : "", join(&names, ", ", " and "));
-	if (found->is_32_bit)
-		return fail("%s is not for AArch64, and only such code has profiles", found->path);
 	*binary = (struct program *)found;
 	return 0;
 }

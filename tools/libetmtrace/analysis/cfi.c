@@ -218,14 +218,14 @@ static int take_frame(Dwfl_Frame *state, void *data)
 
 	if (frame.is_interrupted && !has_code_at(unwinder->space, pc))
 		return stop(unwinder,
-			    format("cannot be unwound from 0x%lx, which has no code", pc));
+			    format("cannot be unwound from 0x%llx, which has no code", (u64)pc));
 	if (!frame.is_interrupted && is_signal_return(unwinder->space, pc))
 		return take_signal(unwinder);
 	if (!frame.is_interrupted && !is_return_address(unwinder, pc))
 		return stop(unwinder,
 			    format(DAMAGED
-				   ", or leads to code that was not captured: it returns to 0x%lx",
-				   pc));
+				   ", or leads to code that was not captured: it returns to 0x%llx",
+				   (u64)pc));
 
 	frame.position = pc;
 	if (!frame.is_interrupted || is_in_system_call(unwinder, pc))

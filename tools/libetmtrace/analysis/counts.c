@@ -33,13 +33,15 @@ static ATTRIBUTE(noinline) struct function *user_of(struct counts *counts, struc
 						    struct branch before)
 {
 	struct function **latest = &counts->thread->stub_users[event->context.level % NR_LEVELS];
+	bool has_branched = before.ending == CALLS || before.ending == JUMPS;
 	struct function *user = stub;
 
-	if (before.ending == CALLS || before.ending == JUMPS)
+	if (has_branched)
 		user = site_at(&counts->analysis->functions, event->context.space,
-			       before.end - INSTRUCTION_SIZE)
+			       just_before(&event->context, before.end))
 			       .self;
-	else if (before.end == start && *latest)
+	/* A stub may branch to another, or within itself to change the instruction set. */
+	if (*latest && (has_branched ? user->is_stub : before.end == start))
 		user = *latest;
 	if (user->is_missing)
 		user = stub;

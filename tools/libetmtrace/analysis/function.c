@@ -73,7 +73,7 @@ static u32 find_stack_switch(const struct program *program, const struct symbol 
 	struct bytes code = code_at(&program->code, symbol->address);
 
 	if (symbol->size > min_t(u64, code.size, MAX_SWITCH_SIZE) ||
-	    is_kernel_address(symbol->address))
+	    is_kernel_address(symbol->address) || program->is_32_bit)
 		return 0;
 	return a64_find_stack_switch((struct bytes){ .data = code.data, .size = symbol->size });
 }
@@ -190,14 +190,14 @@ static void cut_at_symbols(struct bounds *bounds, const struct code *code, u64 b
 static const struct inlined *cut_at_inlines(struct bounds *bounds, const struct place *place)
 {
 	const struct inlined *inlined = inlined_at(place->program, place->address);
-	u64 before = 0, after = INSTRUCTION_SIZE;
+	u64 step = program_alignment(place->program), before = 0, after = step;
 
 	while (before < INLINED_REACH &&
-	       inlined_at(place->program, place->address - before - INSTRUCTION_SIZE) == inlined)
-		before += INSTRUCTION_SIZE;
+	       inlined_at(place->program, place->address - before - step) == inlined)
+		before += step;
 	while (after < INLINED_REACH &&
 	       inlined_at(place->program, place->address + after) == inlined)
-		after += INSTRUCTION_SIZE;
+		after += step;
 	cut_at(bounds, bounds->address - before);
 	cut_at(bounds, bounds->address + after);
 	return inlined;

@@ -45,10 +45,12 @@ static void keep_scene(struct last *last, const struct stack *stack, const struc
 
 static void keep_last_range(struct last *last)
 {
+	const struct context *context = &last->range.context;
+
 	if (last->stack && !last->is_hit)
-		keep_scene(last, last->stack, &last->range.context,
-			   last->range.end -
-				   (last->range.context.is_thumb ? THUMB_SIZE : INSTRUCTION_SIZE));
+		keep_scene(last, last->stack, context,
+			   instruction_before(context->space, instruction_set_of(context),
+					      last->range.end));
 	last->stack = NULL;
 }
 
@@ -74,12 +76,13 @@ static bool is_hit(const struct last *last, const struct event *event)
 /* Whether the function there counts as entered. After a wild jump, the one that jumped stays. */
 static bool begins_instruction(const struct last *last, const struct event *exception, bool is_hit)
 {
-	if (exception->value == EXCEPTION_CALL || !(is_hit || is_fault(exception->value)) ||
+	enum exception_number kind = exception_kind(exception->context.source, exception->value);
+
+	if (kind == EXCEPTION_CALL || !(is_hit || is_fault(kind)) ||
 	    !space_code_at(exception->context.space, exception->start).size)
 		return false;
 	/* Only the freeze can tell a misaligned stack from a misaligned branch target. */
-	return exception->value != EXCEPTION_ALIGNMENT ||
-	       (is_hit && !(last->freeze->pc % INSTRUCTION_SIZE));
+	return kind != EXCEPTION_ALIGNMENT || (is_hit && !(last->freeze->pc % INSTRUCTION_SIZE));
 }
 
 static void take_exception(struct last *last, const struct event *event)
@@ -95,7 +98,8 @@ static void take_exception(struct last *last, const struct event *event)
 		return;
 
 	if (event->value == EXCEPTION_CALL && last->freeze->at_delivery)
-		address -= INSTRUCTION_SIZE;
+		address = instruction_before(event->context.space,
+					     instruction_set_of(&event->context), address);
 	else
 		address = last->freeze->pc;
 	keep_scene(last, stack, &event->context, address);
@@ -192,7 +196,12 @@ const struct frame *final_fault(const struct last *last)
 
 	if (last->freeze)
 		return last->is_hit && freeze_is_fault(last->freeze) ? top : NULL;
-	return top->kind == FRAME_EXCEPTION && is_fault(top->number) ? top : NULL;
+	/* An ETMv3 does not say where. */
+	return top->kind == FRAME_EXCEPTION && is_fault(top->number) &&
+			       (top->return_address ||
+				source_has_levels(last->scene.context.source)) ?
+		       top :
+		       NULL;
 }
 
 const struct taken_branch *wild_jump_to(const struct scene *scene, const struct frame *fault,

@@ -12,25 +12,30 @@ static int take(struct consumer *self, const struct event *event)
 {
 	struct splitter *splitter = (struct splitter *)self;
 	struct event part = *event;
+	u64 left = event->value;
 
-	while (part.type == EVENT_RANGE && part.context.is_a64) {
+	while (part.type == EVENT_RANGE) {
 		const struct extent *extent;
 		u64 room;
 
 		site_at(splitter->functions, part.context.space, part.start);
 		extent = latest_extent(splitter->functions);
 		room = extent->size - (part.start - extent->start);
-		if (room >= event->end - part.start || room % INSTRUCTION_SIZE)
+		if (room >= event->end - part.start ||
+		    room % program_alignment(extent->function->program))
 			break;
 		part.end = part.start + room;
-		part.value = room / INSTRUCTION_SIZE;
+		part.value = count_instructions(part.context.space,
+						instruction_set_of(&part.context), part.start,
+						part.end);
+		left -= part.value;
 		part.ending = FALLS_THROUGH;
 		if (splitter->next->take(splitter->next, &part))
 			return FAILED;
 
 		part.start = part.end;
 		part.end = event->end;
-		part.value = (part.end - part.start) / INSTRUCTION_SIZE;
+		part.value = left;
 		part.ending = event->ending;
 	}
 	return splitter->next->take(splitter->next, &part);

@@ -54,6 +54,7 @@ struct frame {
 	bool jumps_by_return;
 
 	/* The rest is for exceptions and signals, whose @level is that of what they interrupted. */
+	/* An enum exception_number. */
 	u8 number;
 	bool handler_is_done;
 	struct last_branch interrupted;

@@ -16,9 +16,9 @@ void exception_resume(const struct stack_move *at)
 /* The kernel may also repeat a system call, or step over an instruction that it emulated. */
 static bool comes_back_to(const struct frame *frame, u64 address)
 {
-	if (frame->number == EXCEPTION_CALL && address == frame->return_address - INSTRUCTION_SIZE)
+	if (frame->number == EXCEPTION_CALL && frame->return_address - address <= INSTRUCTION_SIZE)
 		return true;
-	if (frame->number == EXCEPTION_TRAP && address == frame->return_address + INSTRUCTION_SIZE)
+	if (frame->number == EXCEPTION_TRAP && address - frame->return_address <= INSTRUCTION_SIZE)
 		return true;
 	return address == frame->return_address;
 }
@@ -62,6 +62,24 @@ static void begin_signal(const struct stack_move *at)
 	frame_push_call(at, 0);
 }
 
+/* Without levels, only what follows an exception at once is known to be its handler. */
+static bool is_handler(const struct stack_move *at, const struct frame *exception)
+{
+	const struct stack *stack = at->stack;
+
+	if (exception->handler_is_done)
+		return false;
+	if (!source_has_levels(stack->context.source))
+		return !stack->last_branch.is_broken;
+	return stack->context.level &&
+	       (!stack->last_branch.is_broken || interrupted_traced_code(at, exception));
+}
+
+static bool may_be_signal(const struct context *context)
+{
+	return !context->level && (context->task || source_has_levels(context->source));
+}
+
 bool exception_follow(const struct stack_move *at)
 {
 	const struct context *context = &at->stack->context;
@@ -78,8 +96,7 @@ bool exception_follow(const struct stack_move *at)
 		exception_resume(at);
 		return false;
 	}
-	if (context->level && !top->handler_is_done &&
-	    (!stack->last_branch.is_broken || interrupted_traced_code(at, top))) {
+	if (is_handler(at, top)) {
 		frame_push_running(at, 0);
 		return true;
 	}
@@ -88,7 +105,7 @@ bool exception_follow(const struct stack_move *at)
 		stack_pop_to(at->stacks, stack, 0);
 		return false;
 	}
-	if (!context->level && interrupted_traced_code(at, top) &&
+	if (may_be_signal(context) && interrupted_traced_code(at, top) &&
 	    (function->size ? at->site->is_entry : context->has_thread)) {
 		begin_signal(at);
 		return true;
@@ -105,7 +122,10 @@ void exception_leave_handlers(const struct stack_move *at)
 	struct frame *top;
 
 	if (stack->last_branch.ending == RETURNS_FROM_EXCEPTION) {
-		while ((top = stack_top(stack)) && top->level && top->kind != FRAME_EXCEPTION)
+		bool has_levels = source_has_levels(stack->context.source);
+
+		while ((top = stack_top(stack)) && (top->level || !has_levels) &&
+		       top->kind != FRAME_EXCEPTION)
 			frame_pop(at);
 		if (top && top->kind == FRAME_EXCEPTION)
 			top->handler_is_done = true;
@@ -135,7 +155,7 @@ void exception_take(const struct stack_move *at, const struct event *event)
 		.return_address = event->start,
 		.kind = FRAME_EXCEPTION,
 		.level = event->context.level,
-		.number = event->value,
+		.number = exception_kind(event->context.source, event->value),
 	};
 	struct stack *stack = at->stack;
 	bool is_lost = stack->last_branch.is_lost;

@@ -91,11 +91,13 @@ static void make_tail_call(const struct stack_move *at, enum frame_kind kind, si
 /* Only an indirect jump can go back to a caller. */
 static bool was_indirect(const struct stack *stack)
 {
-	struct bytes code = space_code_at(stack->context.space,
-					  stack->last_branch.end - INSTRUCTION_SIZE);
+	const struct context *context = &stack->context;
+	u64 end = stack->last_branch.end;
+	/* Only an indirect jump can have changed it. */
+	enum instruction_set set = instruction_set_of(context);
 
-	return !stack->context.is_a64 || code.size < INSTRUCTION_SIZE ||
-	       a64_classify(code.data, false).waypoint == INDIRECT;
+	return instruction_set_at(context->space, just_before(context, end), set) != set ||
+	       classify_before(context->space, set, end).waypoint != DIRECT;
 }
 
 void jump_follow(const struct stack_move *at, bool by_stub)

@@ -182,7 +182,7 @@ static int open_copy(const struct reader *reader, struct listed_file *file)
 	int ret = map_copy(reader, file->copy, &bytes);
 
 	check_size(reader->capture, file->copy, bytes.size, file->size);
-	if (ret || program_parse_traced(file->path, bytes, &program))
+	if (ret || program_parse(file->path, bytes, &program))
 		return FAILED;
 	if (file->build_id && program->build_id && !is(file->build_id, program->build_id))
 		return fail("%s has build ID %s, but the one that ran had %s", file->copy,

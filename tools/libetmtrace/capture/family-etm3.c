@@ -20,6 +20,21 @@ static enum thread_ids thread_ids(const struct trace_source *source)
 	return THREAD_IN_CONTEXT_ID;
 }
 
+static u8 kind_of_exception(const struct trace_source *source, u64 number)
+{
+	static const u8 kinds[] = {
+		[1] = EXCEPTION_DEBUG_HALT,   [2] = EXCEPTION_CALL,
+		[4] = EXCEPTION_SYSTEM_ERROR, [9] = EXCEPTION_TRAP,
+		[10] = EXCEPTION_CALL,	      [11] = EXCEPTION_INSTRUCTION_FAULT,
+		[12] = EXCEPTION_DATA_FAULT,  [14] = EXCEPTION_IRQ,
+		[15] = EXCEPTION_FIQ,
+	};
+
+	if (core_of(source) == CORE_M || number >= ARRAY_SIZE(kinds))
+		return EXCEPTION_OTHER;
+	return kinds[number] ?: EXCEPTION_OTHER;
+}
+
 static const char *name_exception(const struct trace_source *source, u64 number)
 {
 	return NULL;
@@ -32,6 +47,7 @@ const struct trace_family etm3_family = {
 	.has_times = has_times,
 	.has_cycles = has_cycles,
 	.thread_ids = thread_ids,
+	.exception_kind = kind_of_exception,
 	.exception_name = name_exception,
 };
 
@@ -42,5 +58,6 @@ const struct trace_family ptm_family = {
 	.has_times = has_times,
 	.has_cycles = has_cycles,
 	.thread_ids = thread_ids,
+	.exception_kind = kind_of_exception,
 	.exception_name = name_exception,
 };

@@ -24,6 +24,11 @@ static enum thread_ids thread_ids(const struct trace_source *source)
 	return config & CONFIGR_CID ? THREAD_IN_CONTEXT_ID : NO_THREAD_IDS;
 }
 
+static u8 kind_of_exception(const struct trace_source *source, u64 number)
+{
+	return min_t(u64, number, EXCEPTION_OTHER);
+}
+
 static const char *name_exception(const struct trace_source *source, u64 number)
 {
 	static const char *const names[] = {
@@ -53,6 +58,7 @@ const struct trace_family etm4_family = {
 	.has_times = has_times,
 	.has_cycles = has_cycles,
 	.thread_ids = thread_ids,
+	.exception_kind = kind_of_exception,
 	.exception_name = name_exception,
 };
 
@@ -64,5 +70,6 @@ const struct trace_family ete_family = {
 	.has_times = has_times,
 	.has_cycles = has_cycles,
 	.thread_ids = thread_ids,
+	.exception_kind = kind_of_exception,
 	.exception_name = name_exception,
 };

@@ -63,6 +63,16 @@ enum core core_of(const struct trace_source *source)
 	return source_is_armv7(source) ? CORE_A32 : CORE_A64;
 }
 
+bool source_has_levels(const struct trace_source *source)
+{
+	return family_of(source)->has_etm4_packets;
+}
+
+enum exception_number exception_kind(const struct trace_source *source, u64 number)
+{
+	return family_of(source)->exception_kind(source, number);
+}
+
 const char *exception_name(const struct trace_source *source, u64 number)
 {
 	return family_of(source)->exception_name(source, number) ?:

@@ -29,6 +29,8 @@ struct trace_family {
 	bool (*has_times)(const struct trace_source *source);
 	bool (*has_cycles)(const struct trace_source *source);
 	enum thread_ids (*thread_ids)(const struct trace_source *source);
+	/* The enum exception_number that means the same as its own @number. */
+	u8 (*exception_kind)(const struct trace_source *source, u64 number);
 	/* NULL if @number has no name. */
 	const char *(*exception_name)(const struct trace_source *source, u64 number);
 };
@@ -41,6 +43,8 @@ unsigned int source_trace_id(const struct trace_source *source);
 bool source_has_times(const struct trace_source *source);
 bool source_has_cycles(const struct trace_source *source);
 bool source_has_threads(const struct trace_source *source);
+/* Otherwise its trace does not tell user code from the kernel's, and every level is 0. */
+bool source_has_levels(const struct trace_source *source);
 bool source_thread_is_vmid(const struct trace_source *source);
 bool source_is_armv7(const struct trace_source *source);
 enum core core_of(const struct trace_source *source);
@@ -61,6 +65,10 @@ enum exception_number {
 	EXCEPTION_DATA_FAULT = 12,
 	EXCEPTION_IRQ = 14,
 	EXCEPTION_FIQ = 15,
+	/* None of those. */
+	EXCEPTION_OTHER = 255,
 };
+
+enum exception_number exception_kind(const struct trace_source *source, u64 number);
 
 #endif

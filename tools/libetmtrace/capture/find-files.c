@@ -30,7 +30,7 @@ static struct program *open_program(const char *path)
 	struct bytes file;
 
 	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
-	    map_file(path, &file) || program_parse_traced(path, file, &program))
+	    map_file(path, &file) || program_parse(path, file, &program))
 		return NULL;
 	return program;
 }

@@ -83,7 +83,7 @@ int capture_supply(struct capture *capture, const struct strings *files, const c
 	programs_add(&programs, capture);
 	list_for_each(text, &rest)
 		ret = ret ?: sort_file(&programs, *text, &code_files);
-	ret = ret ?: space_add_files(&capture->shared, &code_files, true);
+	ret = ret ?: space_add_files(&capture->shared, &code_files);
 
 	programs_add(&programs, capture);
 	list_for_each(program, &programs)

@@ -8,6 +8,8 @@
 #define INSTRUCTION_SIZE 4
 #define THUMB_SIZE	 2
 
+enum instruction_set { A64, A32, T32, NR_INSTRUCTION_SETS };
+
 struct segment {
 	u64 address;
 	struct bytes bytes;
@@ -23,6 +25,7 @@ struct symbol {
 	/* It only chooses which of several functions stands for the name. */
 	bool is_resolver;
 	bool is_weak;
+	bool is_thumb;
 	/* The linker made it, to lead to a function that is far away or in a library. */
 	bool is_stub;
 	/* It is the stubs' way into the dynamic loader, for each one's first call. */

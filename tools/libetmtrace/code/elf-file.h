@@ -13,8 +13,10 @@ struct Elf *begin_elf(struct bytes file, struct cleanup **cleanup);
 const char *build_id_of(Elf *elf);
 Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header);
 
-/* symbols.c: the functions and stubs of @file that lie in @code's segments. */
-void add_symbols(struct code *code, struct bytes file);
+/* symbols.c: the functions and stubs of @file that lie in @program's segments. */
+void add_symbols(struct program *program, struct bytes file);
+/* stubs.c */
+void add_stubs(struct code *code, Elf *elf);
 /* unnamed.c: fills in program->unnamed, once the symbols are indexed. */
 void add_unnamed(struct program *program);
 

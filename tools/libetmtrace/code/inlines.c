@@ -7,15 +7,16 @@
 #define PAGE_INSTRUCTIONS 256
 
 struct inlines {
-	/* By address / INSTRUCTION_SIZE / PAGE_INSTRUCTIONS: an array of struct inlined *. */
+	/* By address / its alignment / PAGE_INSTRUCTIONS: an array of struct inlined *. */
 	struct table pages;
 	/* By offset in the DWARF. */
 	struct table units_read;
 };
 
-static const struct inlined **slot_for(struct inlines *inlines, u64 address)
+static const struct inlined **slot_for(struct program *program, u64 address)
 {
-	u64 index = address / INSTRUCTION_SIZE;
+	u64 index = address / program_alignment(program);
+	struct inlines *inlines = program->inlines;
 	struct table_entry *page = table_get(&inlines->pages, inlines, index / PAGE_INSTRUCTIONS);
 
 	page->item = page->item ?: alloc(PAGE_INSTRUCTIONS * sizeof(struct inlined *));
@@ -32,8 +33,8 @@ static const struct inlined *add_inlined(struct program *program, Dwarf_Die *die
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
 		if (end - start > code_at(&program->code, start).size)
 			continue;
-		for (; start < end; start += INSTRUCTION_SIZE)
-			*slot_for(program->inlines, start) = inlined;
+		for (; start < end; start += program_alignment(program))
+			*slot_for(program, start) = inlined;
 	}
 	return inlined;
 }
@@ -69,5 +70,5 @@ const struct inlined *inlined_at(struct program *program, u64 address)
 	program->inlines = program->inlines ?: alloc(sizeof(*program->inlines));
 	if (!table_get(&program->inlines->units_read, program, dwarf_dieoffset(unit))->count++)
 		add_children(program, unit, NULL, 0);
-	return *slot_for(program->inlines, address);
+	return *slot_for(program, address);
 }

@@ -304,7 +304,7 @@ static void visit_unit(const struct lines *lines, Dwarf_Die *unit, bool only_sta
 			return;
 		if (!is_end && (only_statements ? is_statement : end > start) &&
 		    span_at(lines, start) && read_row(unit, row, &line))
-			visit(context, &line, start, max_t(u64, end, start + INSTRUCTION_SIZE));
+			visit(context, &line, start, max_t(u64, end, start + 1));
 	}
 }
 

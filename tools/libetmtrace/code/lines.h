@@ -35,7 +35,7 @@ struct source_frames source_frames_at(struct program *program, u64 address);
 typedef void line_fn(void *context, const struct line *line, u64 start, u64 end);
 /* Each instruction comes once. */
 void lines_visit(struct program *program, line_fn *visit, void *context);
-/* Only where statements begin. If they share an address, each gets its instruction. */
+/* Only where statements begin. If they share an address, each gets a byte there. */
 void lines_visit_statements(struct program *program, line_fn *visit, void *context);
 
 #endif

@@ -44,7 +44,27 @@ Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
 	return NULL;
 }
 
-static int parse(const char *path, struct bytes file, bool may_be_32_bit, struct program **program)
+static bool overlaps_another(const struct code *code, const struct segment *segment)
+{
+	list_for_each(other, &code->segments)
+		if (other != segment && (other->address - segment->address < segment->bytes.size ||
+					 segment->address - other->address < other->bytes.size))
+			return true;
+	return false;
+}
+
+/* Nothing tells which of several overlays was in memory. A 32-bit Linux has three sets of vectors. */
+static struct code without_overlays(const struct code *code)
+{
+	struct code kept = {};
+
+	list_for_each(segment, &code->segments)
+		if (!overlaps_another(code, segment))
+			list_append(&kept.segments, *segment);
+	return kept;
+}
+
+int program_parse(const char *path, struct bytes file, struct program **program)
 {
 	struct cleanup *cleanup __run_cleanup = NULL;
 	Elf *elf = begin_elf(file, &cleanup);
@@ -54,8 +74,11 @@ static int parse(const char *path, struct bytes file, bool may_be_32_bit, struct
 
 	if (!elf || !gelf_getehdr(elf, &header))
 		return fail("%s is not an ELF file; name the program itself", path);
-	if (header.e_machine != EM_AARCH64 && !(may_be_32_bit && header.e_machine == EM_ARM))
-		return fail("%s is not for AArch64; name the file that runs on the board", path);
+	if (header.e_machine != EM_AARCH64 && header.e_machine != EM_ARM)
+		return fail("%s is not for Arm; name the file that runs on the board", path);
+	if (header.e_machine == EM_ARM && header.e_ident[EI_DATA] == ELFDATA2MSB &&
+	    !(header.e_flags & EF_ARM_BE8))
+		return fail("%s has big-endian instructions, which cannot be decoded", path);
 
 	for (int i = 0; gelf_getphdr(elf, i, &part); i++) {
 		size_t size = min_t(u64, part.p_filesz, file.size - part.p_offset);
@@ -75,21 +98,12 @@ static int parse(const char *path, struct bytes file, bool may_be_32_bit, struct
 		.path = path,
 		.build_id = build_id_of(elf),
 		.file = file,
-		.code = code,
+		.code = header.e_machine == EM_ARM ? without_overlays(&code) : code,
+		.entry = header.e_entry,
 		.is_relocatable = header.e_type != ET_EXEC,
 		.is_32_bit = header.e_machine == EM_ARM,
 	};
 	return 0;
-}
-
-int program_parse(const char *path, struct bytes file, struct program **program)
-{
-	return parse(path, file, false, program);
-}
-
-int program_parse_traced(const char *path, struct bytes file, struct program **program)
-{
-	return parse(path, file, true, program);
 }
 
 int program_open(const char *path, struct program **program)
@@ -112,9 +126,10 @@ const struct code *program_code(struct program *program)
 	if (!program->has_symbols) {
 		if (program->search)
 			program->search->find(program->search, program);
-		add_symbols(&program->code, program->file);
-		add_symbols(&program->code, program->debug_file);
+		add_symbols(program, program->file);
+		add_symbols(program, program->debug_file);
 		code_index(&program->code);
+		code_index(&program->mapping_symbols);
 		add_unnamed(program);
 		__atomic_store_n(&program->has_symbols, true, __ATOMIC_RELEASE);
 	}
@@ -123,11 +138,7 @@ const struct code *program_code(struct program *program)
 
 u64 program_start(const struct program *program)
 {
-	Elf64_Ehdr header = {};
-
-	if (program && program->file.size >= sizeof(header))
-		memcpy(&header, program->file.data, sizeof(header));
-	return header.e_entry;
+	return program ? program->entry & ~1ULL : 0;
 }
 
 struct program *program_of_code(const char *name, const struct code *code)

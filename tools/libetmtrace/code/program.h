@@ -24,7 +24,11 @@ struct program {
 	struct code code;
 	/* As symbols: the functions that no symbol names. Most have "" for a name. */
 	struct code unnamed;
+	/* As symbols: the places from which 32-bit code is A32, or is T32. */
+	struct code mapping_symbols;
 	bool has_symbols;
+	/* As the file has it: bit 0 means T32. */
+	u64 entry;
 	/* May be NULL. */
 	const struct debug_search *search;
 	bool is_relocatable;
@@ -34,10 +38,8 @@ struct program {
 	struct inlines *inlines;
 };
 
-/* @file may be cut short: what is there counts. Fails if it is not an AArch64 ELF file. */
+/* @file may be cut short: what is there counts. Fails if it is not an Arm ELF file. */
 int program_parse(const char *path, struct bytes file, struct program **program);
-/* The same, for a file that is known to have run, and so may be for 32-bit Arm. */
-int program_parse_traced(const char *path, struct bytes file, struct program **program);
 int program_open(const char *path, struct program **program);
 /* Adds the debug file that this machine has for it, if any. */
 void program_find_debug_file(struct program *program);
@@ -47,6 +49,12 @@ const struct code *program_code(struct program *program);
 u64 program_start(const struct program *program);
 /* Segments and symbols that came from no file, such as the kernel's. */
 struct program *program_of_code(const char *name, const struct code *code);
+
+/* No two of its instructions are closer together. */
+static inline unsigned int program_alignment(const struct program *program)
+{
+	return program && program->is_32_bit ? THUMB_SIZE : INSTRUCTION_SIZE;
+}
 
 /* symbols.c: of any kind of symbol in the program's own file; or 0. */
 u64 program_address_of(const struct program *program, const char *name);

@@ -85,7 +85,7 @@ void space_add_program(struct space *space, struct program *program, u64 bias)
 						    .program = program });
 }
 
-static int add_file(struct space *space, const char *text, bool may_be_32_bit)
+static int add_file(struct space *space, const char *text)
 {
 	const char *at = access(text, F_OK) ? strrchr(text, '@') : NULL;
 	const char *path = at ? format("%.*s", (int)(at - text), text) : text;
@@ -104,8 +104,7 @@ static int add_file(struct space *space, const char *text, bool may_be_32_bit)
 		space_add_program(space, program_of_code(path, &raw), 0);
 		return 0;
 	}
-	if (may_be_32_bit ? program_parse_traced(path, file, &program) :
-			    program_parse(path, file, &program))
+	if (program_parse(path, file, &program))
 		return FAILED;
 	if (program->is_relocatable && !at)
 		return fail(
@@ -115,12 +114,12 @@ static int add_file(struct space *space, const char *text, bool may_be_32_bit)
 	return 0;
 }
 
-int space_add_files(struct space *space, const struct strings *texts, bool may_be_32_bit)
+int space_add_files(struct space *space, const struct strings *texts)
 {
 	int ret = 0;
 
 	list_for_each(text, texts)
-		ret = ret ?: add_file(space, *text, may_be_32_bit);
+		ret = ret ?: add_file(space, *text);
 	return ret;
 }
 

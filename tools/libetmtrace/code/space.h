@@ -36,7 +36,7 @@ struct place {
 void space_add(struct space *space, const struct mapping *mapping);
 void space_add_program(struct space *space, struct program *program, u64 bias);
 /* Each is as given to --image: FILE, or FILE@ADDRESS. */
-int space_add_files(struct space *space, const struct strings *texts, bool may_be_32_bit);
+int space_add_files(struct space *space, const struct strings *texts);
 /* Whether @space itself has anything where @mapping lies. */
 bool space_overlaps(const struct space *space, const struct mapping *mapping);
 

@@ -1,21 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the names of an ELF file's functions and stubs. */
+/* Reads the names of an ELF file's functions, and where 32-bit code changes its instruction set. */
 #include "elf-file.h"
-
-#define PLT_HEADER_SIZE 32
-/* Branch protection makes a stub longer. */
-#define STUB_SIZE	    16
-#define PROTECTED_STUB_SIZE 24
 
 /* As GNU ld and LLD name them. */
 static bool is_veneer(const char *name)
 {
-	return (starts_with(name, "__") && same(strrchr(name, '_'), "_veneer")) ||
-	       starts_with(name, "__AArch64ADRPThunk_") ||
-	       starts_with(name, "__AArch64AbsLongThunk_");
+	if (!starts_with(name, "__"))
+		return false;
+	return same(strrchr(name, '_'), "_veneer") || strstr(name, "_from_thumb") ||
+	       strstr(name, "_from_arm") || starts_with(name, "__AArch64ADRPThunk_") ||
+	       strstr(name, "LongThunk_");
 }
 
-static void add_functions(struct code *code, Elf *elf, Elf_Scn *section, size_t names)
+/* Where A32 or T32 code begins. What follows a dot is only to tell them apart. */
+static bool is_mapping_symbol(const char *name)
+{
+	return (starts_with(name, "$a") || starts_with(name, "$t")) && strchr(".", name[2]);
+}
+
+/* _init has no size, and a guess would take in the stubs that follow its section. */
+static u64 size_of(Elf *elf, const GElf_Sym *entry, const char *name, u64 address)
+{
+	GElf_Shdr section;
+
+	if (entry->st_size || !same(name, "_init") ||
+	    !gelf_getshdr(elf_getscn(elf, entry->st_shndx), &section) || section.sh_addr != address)
+		return entry->st_size;
+	return section.sh_size;
+}
+
+static void add_table(struct program *program, Elf *elf, Elf_Scn *section, size_t names)
 {
 	Elf_Data *table = elf_getdata(section, NULL);
 	GElf_Sym entry;
@@ -23,64 +37,32 @@ static void add_functions(struct code *code, Elf *elf, Elf_Scn *section, size_t 
 	for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
 		const char *name = elf_strptr(elf, names, entry.st_name);
 		unsigned int type = GELF_ST_TYPE(entry.st_info);
-		u64 room = code_at(code, entry.st_value).size;
+		/* That bit marks T32 code. */
+		u64 address = entry.st_value & ~1ULL;
+		u64 room = code_at(&program->code, address).size;
 
-		if (!name || !*name || entry.st_shndx == SHN_UNDEF || !room ||
-		    (type != STT_FUNC && type != STT_GNU_IFUNC))
+		if (!name || !*name || entry.st_shndx == SHN_UNDEF || !room)
 			continue;
-		*list_add(&code->symbols) = (struct symbol){
-			/* That bit marks Thumb code. */
-			.address = entry.st_value & ~1ULL,
-			.size = min_t(u64, entry.st_size, room),
-			.name = copy(name),
-			.is_resolver = type == STT_GNU_IFUNC,
-			.is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
-			.is_stub = is_veneer(name),
-		};
-	}
-}
-
-/* No symbol table has the stubs that lead to libraries. They are in their relocations' order. */
-static void add_stubs(struct code *code, Elf *elf)
-{
-	GElf_Shdr stubs, header = {}, symbols;
-	Elf_Data *relocations = elf_getdata(find_section(elf, ".rela.plt", &header), NULL);
-	Elf_Scn *table = relocations ? elf_getscn(elf, header.sh_link) : NULL;
-	size_t before = code->symbols.count;
-	GElf_Rela entry;
-	u64 size;
-
-	if (!table || !gelf_getshdr(table, &symbols) || !find_section(elf, ".plt", &stubs) ||
-	    relocations->d_size < sizeof(entry) || stubs.sh_size <= PLT_HEADER_SIZE)
-		return;
-
-	size = (stubs.sh_size - PLT_HEADER_SIZE) / (relocations->d_size / sizeof(entry));
-	size = size < PROTECTED_STUB_SIZE ? STUB_SIZE : PROTECTED_STUB_SIZE;
-	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
-		const char *name = NULL;
-		GElf_Sym target;
-
-		if (GELF_R_TYPE(entry.r_info) == R_AARCH64_JUMP_SLOT &&
-		    gelf_getsym(elf_getdata(table, NULL), GELF_R_SYM(entry.r_info), &target))
-			name = elf_strptr(elf, symbols.sh_link, target.st_name);
-		if (name)
-			*list_add(&code->symbols) = (struct symbol){
-				.address = stubs.sh_addr + PLT_HEADER_SIZE + i * size,
-				.size = size,
-				.name = format("%s@plt", name),
-				.is_stub = true,
+		if (type == STT_FUNC || type == STT_GNU_IFUNC)
+			*list_add(&program->code.symbols) = (struct symbol){
+				.address = address,
+				.size = min_t(u64, size_of(elf, &entry, name, address), room),
+				.name = copy(name),
+				.is_resolver = type == STT_GNU_IFUNC,
+				.is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
+				.is_thumb = address != entry.st_value,
+				.is_stub = is_veneer(name),
+			};
+		else if (is_mapping_symbol(name))
+			*list_add(&program->mapping_symbols.symbols) = (struct symbol){
+				.address = address,
+				.name = "",
+				.is_thumb = name[1] == 't',
 			};
 	}
-	if (code->symbols.count > before)
-		*list_add(&code->symbols) = (struct symbol){
-			.address = stubs.sh_addr,
-			.size = PLT_HEADER_SIZE,
-			.name = "_PROCEDURE_LINKAGE_TABLE_",
-			.is_binder = true,
-		};
 }
 
-void add_symbols(struct code *code, struct bytes file)
+void add_symbols(struct program *program, struct bytes file)
 {
 	struct cleanup *cleanup __run_cleanup = NULL;
 	Elf *elf = begin_elf(file, &cleanup);
@@ -90,8 +72,8 @@ void add_symbols(struct code *code, struct bytes file)
 	while ((section = elf_nextscn(elf, section)))
 		if (gelf_getshdr(section, &table) &&
 		    (table.sh_type == SHT_SYMTAB || table.sh_type == SHT_DYNSYM))
-			add_functions(code, elf, section, table.sh_link);
-	add_stubs(code, elf);
+			add_table(program, elf, section, table.sh_link);
+	add_stubs(&program->code, elf);
 }
 
 u64 program_address_of(const struct program *program, const char *name)

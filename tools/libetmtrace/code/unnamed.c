@@ -106,6 +106,6 @@ void add_unnamed(struct program *program)
 	add_stub_section(program, elf, ".iplt");
 	code_index(&program->unnamed);
 	list_for_each(symbol, &program->code.symbols)
-		if (symbol->is_resolver)
+		if (symbol->is_resolver && !program->is_32_bit)
 			name_choices(program, symbol);
 }

@@ -4,7 +4,7 @@
 #define DECODE_EVENT_H
 
 #include "capture/capture.h"
-#include "code/a64.h"
+#include "code/instructions.h"
 
 enum event_type {
 	/* Instructions ran from @start up to, but not including, @end. */
@@ -85,6 +85,17 @@ struct context {
 	/* Different code ran at one address, and there is no time to tell which @space has. */
 	bool is_guessed;
 };
+
+static inline enum instruction_set instruction_set_of(const struct context *context)
+{
+	return context->is_a64 ? A64 : context->is_thumb ? T32 : A32;
+}
+
+/* An address in the instruction that ends at @end, even if that is of the other 32-bit set. */
+static inline u64 just_before(const struct context *context, u64 end)
+{
+	return end - (context->is_a64 ? INSTRUCTION_SIZE : THUMB_SIZE);
+}
 
 /*
  * One or more ranges of A64 code in one function, with no call or return between them, and no

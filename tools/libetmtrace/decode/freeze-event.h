@@ -22,7 +22,7 @@ static inline bool may_be_freeze(const struct freeze *freeze, const struct event
 		return false;
 	/* The kernel steps back, so as to repeat a system call that the signal cut short. */
 	if (freeze->at_delivery && event->value == EXCEPTION_CALL &&
-	    event->start == freeze->pc + INSTRUCTION_SIZE)
+	    event->start - freeze->pc <= INSTRUCTION_SIZE)
 		return true;
 	return !((event->start ^ freeze->pc) & TRACED_ADDRESS_BITS);
 }

@@ -102,7 +102,8 @@ static int pass_part(struct trimmer *trimmer, const struct event *range, u64 sta
 
 	part.start = start;
 	part.end = end;
-	part.value = (end - start) / INSTRUCTION_SIZE;
+	part.value = count_instructions(range->context.space, instruction_set_of(&range->context),
+					start, end);
 	if (end != range->end)
 		part.ending = FALLS_THROUGH;
 	return pass_range(trimmer, &part);
@@ -116,7 +117,9 @@ static int trim_range(struct trimmer *trimmer, const struct event *range)
 	for (u64 at = range->start; at < range->end && !ret;) {
 		u64 start = first_point(&source->starts, at, range->end);
 		u64 stop = first_point(&source->stops, at, range->end);
-		u64 end = min_t(u64, stop + INSTRUCTION_SIZE, range->end);
+		u64 size = instruction_size_at(range->context.space,
+					       instruction_set_of(&range->context), stop);
+		u64 end = min_t(u64, stop + size, range->end);
 
 		/* A block with no start point in it was traced because the window was open. */
 		if (trimmer->window == UNKNOWN)

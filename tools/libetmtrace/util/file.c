@@ -73,6 +73,9 @@ static bool map_whole(const char *path, struct bytes *mapped)
 
 	if (fd < 0 || fstat(fd, &status))
 		return false;
+	errno = EFBIG;
+	if ((u64)status.st_size != (size_t)status.st_size)
+		return false;
 	if (status.st_size)
 		mapped->data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	mapped->size = status.st_size;

@@ -51,7 +51,7 @@ static int add_code(const struct snapshot *snapshot, const struct dump *dump)
 	}
 	bytes.data += dump->offset;
 	bytes.size = min_t(u64, bytes.size - dump->offset, dump->length ?: ~0ULL);
-	if (bytes.size > (u64)MAX_DUMP_SIZE << 20)
+	if (bytes.size && (bytes.size - 1) >> 20 >= MAX_DUMP_SIZE)
 		return fail(
 			"%s/%s: an image can have %d MiB; give the offset and length of the code in it",
 			snapshot->dir, name, MAX_DUMP_SIZE);

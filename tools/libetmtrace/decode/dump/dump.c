@@ -216,7 +216,7 @@ int dump_read(const char *path, const char *core_name, const struct strings *cod
 
 	*capture = (struct capture){};
 	ret = dump_find_core(core_name, &core) ?: map_file(path, &dump);
-	ret = ret ?: space_add_files(&capture->shared, code_files, true);
+	ret = ret ?: space_add_files(&capture->shared, code_files);
 	if (ret)
 		return ret;
 

@@ -4,89 +4,6 @@
 
 #define TRACE_ON_PACKET 0x04
 
-static enum ending ending_of(const ocsd_generic_trace_elem *element)
-{
-	if (!element->last_instr_exec || (element->last_i_type != OCSD_INSTR_BR &&
-					  element->last_i_type != OCSD_INSTR_BR_INDIRECT))
-		return FALLS_THROUGH;
-
-	switch (element->last_i_subtype) {
-	case OCSD_S_INSTR_BR_LINK:
-		return CALLS;
-	case OCSD_S_INSTR_V8_RET:
-	case OCSD_S_INSTR_V7_IMPLIED_RET:
-		return RETURNS;
-	case OCSD_S_INSTR_V8_ERET:
-		return RETURNS_FROM_EXCEPTION;
-	default:
-		return JUMPS;
-	}
-}
-
-static struct packet_context context_of(const struct emitter *emitter, const ocsd_pe_context *from)
-{
-	struct packet_context context = { .id = from->context_id, .vmid = from->vmid };
-
-	context.flags = FIELD_PREP(CONTEXT_LEVEL, from->el_valid ? (u8)from->exception_level :
-								   emitter->event.context.level) |
-			FIELD_PREP(CONTEXT_A64, from->bits64) |
-			FIELD_PREP(CONTEXT_HAS_VMID, from->vmid_valid) |
-			FIELD_PREP(CONTEXT_HAS_ID, from->ctxt_id_valid);
-	return context;
-}
-
-static void translate(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element)
-{
-	struct packet_context context;
-
-	switch (element->elem_type) {
-	case OCSD_GEN_TRC_ELEM_INSTR_RANGE:
-		emitter->event.context.is_a64 = element->isa == ocsd_isa_aarch64;
-		emitter->event.context.is_thumb = element->isa == ocsd_isa_thumb2;
-		emit_range(emitter, element->st_addr, element->en_addr, element->num_instr_range,
-			   ending_of(element));
-		if (element->isa == ocsd_isa_aarch64)
-			check_known_range_faults(emitter, element);
-		break;
-	case OCSD_GEN_TRC_ELEM_I_RANGE_NOPATH:
-		emit_untraced(emitter, element->st_addr, element->num_instr_range);
-		break;
-	case OCSD_GEN_TRC_ELEM_EXCEPTION:
-		emit_exception(emitter, offset, element->exception_number,
-			       element->excep_ret_addr ? element->en_addr : 0);
-		break;
-	case OCSD_GEN_TRC_ELEM_PE_CONTEXT:
-		context = context_of(emitter, &element->context);
-		emit_context(emitter, offset, &context);
-		break;
-	case OCSD_GEN_TRC_ELEM_TRACE_ON:
-		emit_gap(emitter, offset);
-		break;
-	case OCSD_GEN_TRC_ELEM_NO_SYNC:
-		if (element->unsync_eot_info == UNSYNC_OVERFLOW)
-			emit(emitter, EVENT_OVERFLOW, 0, 0);
-		else if (element->unsync_eot_info == UNSYNC_BAD_PACKET)
-			emit(emitter, EVENT_BAD_PACKET, 0, 0);
-		break;
-	case OCSD_GEN_TRC_ELEM_ADDR_NACC:
-		emit_no_code(emitter, element->st_addr);
-		break;
-	case OCSD_GEN_TRC_ELEM_TIMESTAMP:
-		emit(emitter, EVENT_TIMESTAMP, 0, element->timestamp);
-		break;
-	case OCSD_GEN_TRC_ELEM_CYCLE_COUNT:
-		emit(emitter, EVENT_CYCLES, 0, element->cycle_count);
-		break;
-	case OCSD_GEN_TRC_ELEM_EVENT:
-		/* What libopencsd calls the event's number is a mask of them. */
-		if (element->trace_event.ev_type == EVENT_NUMBERED)
-			emit_units(emitter, element->trace_event.ev_number);
-		break;
-	default:
-		break;
-	}
-}
-
 static int ignore(struct consumer *self, const struct event *event)
 {
 	return 0;
@@ -101,13 +18,29 @@ static struct emitter *emitter_at(struct opencsd *opencsd, u64 offset)
 	return &opencsd->emitter;
 }
 
+static void release_held(struct opencsd *opencsd)
+{
+	if (opencsd->is_holding)
+		translate_element(emitter_at(opencsd, opencsd->held_offset), opencsd->held_offset,
+				  &opencsd->held);
+	opencsd->is_holding = false;
+}
+
 static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_t index,
 					 const uint8_t id, const ocsd_generic_trace_elem *element)
 {
 	struct opencsd *opencsd = (struct opencsd *)data;
 	u64 offset = tree_offset_of(&opencsd->tree, index);
 
-	translate(emitter_at(opencsd, offset), offset, element);
+	release_held(opencsd);
+	if (element->elem_type == OCSD_GEN_TRC_ELEM_INSTR_RANGE &&
+	    opencsd->tree.packets == OCSD_PROTOCOL_ETMV3) {
+		opencsd->held = *element;
+		opencsd->held_offset = offset;
+		opencsd->is_holding = true;
+	} else {
+		translate_element(emitter_at(opencsd, offset), offset, element);
+	}
 	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
 		opencsd->space = opencsd->emitter.event.context.space;
 	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
@@ -166,6 +99,26 @@ static void watch_packet(const void *data, const ocsd_datapath_op_t operation,
 	opencsd->took_exception = ends_exception;
 }
 
+/*
+ * An ETMv3 traces an instruction that faults, and then cancels it. libopencsd leaves it out only
+ * if it had a packet to itself, and then has not reported it.
+ */
+static void watch_etm3_packet(const void *data, const ocsd_datapath_op_t operation,
+			      const ocsd_trc_index_t index, const void *any, const uint32_t size,
+			      const uint8_t *bytes)
+{
+	struct opencsd *opencsd = (struct opencsd *)data;
+	const ocsd_etmv3_pkt *packet = any;
+
+	if (operation != OCSD_OP_DATA)
+		return;
+	if (packet->type == ETM3_PKT_P_HDR)
+		opencsd->atoms_offset = tree_offset_of(&opencsd->tree, index);
+	else if (packet->type == ETM3_PKT_BRANCH_ADDRESS && packet->exception.bits.present &&
+		 packet->exception.bits.cancel && opencsd->held_offset == opencsd->atoms_offset)
+		opencsd->is_holding = false;
+}
+
 static void flatten(const struct space *space, struct space *flat)
 {
 	if (space->below)
@@ -207,6 +160,10 @@ static ocsd_err_t attach(void *data)
 		error = ocsd_dt_attach_packet_callback(tree->handle, tree->channel,
 						       OCSD_C_API_CB_PKT_MON, watch_packet,
 						       opencsd);
+	if (!error && tree->packets == OCSD_PROTOCOL_ETMV3)
+		error = ocsd_dt_attach_packet_callback(tree->handle, tree->channel,
+						       OCSD_C_API_CB_PKT_MON, watch_etm3_packet,
+						       opencsd);
 	return error ?: add_code(opencsd);
 }
 
@@ -240,16 +197,22 @@ static void finish(struct opencsd *opencsd, u64 offset)
 				  .data = &trace_on, .size = 1, .reach = 1, .offset = offset },
 			  &done);
 	tree_signal(&opencsd->tree, OCSD_OP_RESET);
+	release_held(opencsd);
 }
 
 int opencsd_decode(struct opencsd *opencsd, const struct piece *piece)
 {
+	if (piece->begins_fragment || piece->follows_barrier)
+		release_held(opencsd);
 	emitter_enter(emitter_at(opencsd, piece->offset), piece);
 	if (piece->begins_fragment)
 		change_space(opencsd, opencsd->emitter.event.context.space);
-	for (size_t done = 0; done < piece->size && !opencsd->emitter.ret;)
-		if (!tree_feed(&opencsd->tree, piece, &done))
+	for (size_t done = 0; done < piece->size && !opencsd->emitter.ret;) {
+		if (!tree_feed(&opencsd->tree, piece, &done)) {
+			release_held(opencsd);
 			emit(emitter_at(opencsd, piece->offset + done - 1), EVENT_BAD_PACKET, 0, 0);
+		}
+	}
 	if (piece->is_last)
 		finish(opencsd, piece->offset + piece->size - 1);
 	return opencsd->emitter.ret;

@@ -52,6 +52,9 @@ void check_known_range_faults(struct emitter *emitter, const ocsd_generic_trace_
 bool is_unknown_instrumentation(const struct packet_caps *caps, const ocsd_etmv4_i_pkt *packet,
 				const u8 *bytes);
 
+/* elements.c: @offset is that of its packet. */
+void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element);
+
 /* opencsd.c */
 struct opencsd {
 	struct tree tree;
@@ -66,6 +69,12 @@ struct opencsd {
 	struct space flat;
 	struct guard guard;
 	bool took_exception;
+	/* An ETMv3's last instruction, which may yet be cancelled, and the offset of its packet. */
+	bool is_holding;
+	ocsd_generic_trace_elem held;
+	u64 held_offset;
+	/* Of its latest packet of atoms. */
+	u64 atoms_offset;
 };
 
 /* It must then stay where it is, until tree_destroy() of its tree. */
