@@ -20,7 +20,7 @@ TEST_OBJECTS := $(call objects_in,selftests/lib/*.c tools/vboard/guest/ask.c)
 MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)
 CONFIG_OBJECTS := $(call objects_in,tools/libetmtrace/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
 
-.PHONY: workloads host-tests install-selftests guest-root type-check tidy
+.PHONY: workloads host-tests install-selftests guest-tools guest-root type-check tidy
 
 $(O)/obj/selftests/%.o: selftests/%.c Makefile
 	@echo "  CC      $<"
@@ -49,8 +49,9 @@ $(WORKLOADS): selftests/Makefile.inc $(wildcard tools/etmctl/include/*.h)
 	@$(CC) $(WORKLOAD_FLAGS) -Itools/etmctl/include -o $@ $(filter %.c %.S,$^)
 
 # Position-independent, or it would run at the workload's addresses and set off its triggers.
+CONTROL_FLAGS = $(if $(filter arm,$(ARCH)),-pie,-static-pie)
 $(O)/vboard-control: $(wildcard tools/vboard/guest/*.[ch]) selftests/Makefile.inc
-	@$(CC) $(BASE_FLAGS) $(CFLAGS) -static-pie -o $@ $(filter %.c,$^)
+	@$(CC) $(BASE_FLAGS) $(CFLAGS) $(CONTROL_FLAGS) -o $@ $(filter %.c,$^)
 
 # The suites start etmctl thousands of times, and emulated, linking is most of each run. This
 # copy is moved for the same reason as vboard-control.
@@ -66,15 +67,18 @@ install-selftests: $(GUEST_TESTS) $(WORKLOADS)
 	install -D -m 644 -t $(LIBEXEC)/data Documentation/ABI/* Documentation/*.rst \
 		selftests/samples/*.state
 
-# What the virtual board has, besides Debian's packages.
-guest-root: PREFIX := /usr
-guest-root: install-etmctl install-selftests module $(O)/vboard-control $(O)/etmctl-static
-	$(CROSS_COMPILE)strip --strip-debug $(MODULE_DIR)/coresight-etmx.ko \
-		$(addprefix $(LIBEXEC)/,$(notdir $(GUEST_TESTS)))
-	install -D $(O)/etmctl-static $(LIBEXEC)/static/etmctl
+# What the virtual boards have, besides Debian's packages. The 32-bit ones have only the first.
+guest-tools: PREFIX := /usr
+guest-tools: install-etmctl $(O)/vboard-control
 	install tools/vboard/guest/init $(DESTDIR)/init
 	install $(O)/vboard-control $(DESTDIR)/usr/bin/vboard-stat
 	for name in regs set violations; do ln -sf vboard-stat $(DESTDIR)/usr/bin/vboard-$$name; done
+
+guest-root: PREFIX := /usr
+guest-root: guest-tools install-selftests module $(O)/etmctl-static
+	$(CROSS_COMPILE)strip --strip-debug $(MODULE_DIR)/coresight-etmx.ko \
+		$(addprefix $(LIBEXEC)/,$(notdir $(GUEST_TESTS)))
+	install -D $(O)/etmctl-static $(LIBEXEC)/static/etmctl
 
 # For selftests/lint. A stamp for each file lets make run them side by side.
 CHECKED := $(ETMCTL_SOURCES) $(LIBRARY_SOURCES) $(wildcard tools/vboard/model/*.c tools/vboard/guest/*.c)

@@ -18,7 +18,7 @@ static const struct cpu_context kernel = { .el = 2, .in_host = true };
 
 static void isb(void)
 {
-	etm_flags(UNIT)->synchronised = true;
+	unit_flags(board_unit(0))->synchronised = true;
 }
 
 static void enable_buffer(u64 base, u32 mode)
@@ -67,7 +67,7 @@ static size_t bytes_from(u32 waypoint, struct cpu_context context)
 	size_t before = rig_dma_bytes;
 
 	rig_run(4, waypoint, context);
-	etm_cpu_vanished(UNIT);
+	unit_cpu_vanished(board_unit(0));
 	etm_cpu_trace_barrier(UNIT);
 	return rig_dma_bytes - before;
 }
@@ -159,9 +159,9 @@ TEST(some_accesses_need_a_context_synchronisation_between_them)
 				     rig_ask("violations 0"));
 		}
 	}
-	EXPECT_TRUE(a64_synchronises(INSN_ISB));
-	EXPECT_TRUE(a64_synchronises(INSN_ERET));
-	EXPECT_FALSE(a64_synchronises(INSN_RET));
+	EXPECT_TRUE(synchronises((struct cpu_instruction){ .opcode = INSN_ISB }));
+	EXPECT_TRUE(synchronises((struct cpu_instruction){ .opcode = INSN_ERET }));
+	EXPECT_FALSE(synchronises((struct cpu_instruction){ .opcode = INSN_RET }));
 }
 
 TEST(trfcr_allows_each_level_by_itself)
@@ -293,7 +293,7 @@ TEST(power_down_wipes_the_filter_and_the_buffer)
 {
 	start(ALLOW_USER, FILL, CONFIGR, 0);
 	rig_run(SIZE, INSN_RET, user);
-	etm_cpu_power_down(UNIT);
+	unit_cpu_power_down(board_unit(0));
 	EXPECT_FALSE(etm_cpu_is_interrupted(UNIT));
 	EXPECT_HAS(rig_ask("regs 0"), "TRFCR_EL2=0x0\n");
 	EXPECT_EQ(0, etm_cpu_read(UNIT, TRBLIMITR) & 1);

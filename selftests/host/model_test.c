@@ -94,7 +94,7 @@ TEST(power_down_leaves_it_locked_and_full_of_junk)
 	enable_with("");
 	rig_write(ETM + 0x310, 8);
 	rig_write(ETM + 0xfa0, 2);
-	etm_cpu_power_down(board_etm(0));
+	unit_cpu_power_down(board_unit(0));
 	rig_read(ETM + 0x4);
 	run_some_code();
 

@@ -52,8 +52,9 @@ void rig_run(unsigned int count, u32 waypoint, struct cpu_context context)
 	for (unsigned int i = 0; i < count; i++) {
 		u64 pc = 0x1000 + 0x100 * (i % 50);
 
-		etm_cpu_reached(board_etm(0), pc, context);
-		etm_cpu_waypoint(board_etm(0), pc, waypoint);
+		unit_cpu_reached(board_unit(0), pc, context);
+		unit_cpu_waypoint(board_unit(0), pc,
+				  (struct cpu_instruction){ .opcode = waypoint });
 	}
 }
 

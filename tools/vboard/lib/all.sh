@@ -12,6 +12,6 @@ TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
 . "$TOP/tools/vboard/lib/debian.sh"
 . "$TOP/tools/vboard/lib/trixie.sh"
 . "$TOP/tools/vboard/lib/kernel.sh"
-. "$TOP/tools/vboard/lib/debug-kernel.sh"
+. "$TOP/tools/vboard/lib/built-kernel.sh"
 . "$TOP/tools/vboard/lib/qemu.sh"
 . "$TOP/tools/vboard/lib/guest.sh"

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Debian's arm64 and source packages, through an apt state of our own that leaves the host's alone.
+# Debian's Arm and source packages, through an apt state of our own that leaves the host's alone.
 
-# A caller that makes these two local gets packages from trixie and its backports.
+# A caller that makes these local gets packages from trixie and its backports, or for armhf.
 DEBIAN_RELEASE=bookworm
 APT_STATE=$CACHE/apt
+APT_ARCH=arm64
 HOST_ARCH=$(dpkg --print-architecture)
 
 private_apt() {
@@ -45,8 +46,8 @@ write_apt_state() {
 			Dir::Etc::PreferencesParts "$APT_STATE/empty";
 			Dir::Etc::SourceParts "$APT_STATE/empty";
 			Dir::Etc::SourceList "$APT_STATE/sources.list";
-			APT::Architecture "arm64";
-			APT::Architectures { "arm64"; "$HOST_ARCH"; };
+			APT::Architecture "$APT_ARCH";
+			APT::Architectures { "$APT_ARCH"; "$HOST_ARCH"; };
 			APT::Install-Recommends "false";
 			APT::Sandbox::User "$(id -un)";
 			Acquire::Languages "none";

@@ -33,12 +33,17 @@ download_userland() {
 }
 
 userland_dir() {
-	downloaded userland "downloading busybox, perf and libraries for arm64" download_userland
+	# shellcheck disable=SC2034 # debian.sh reads it
+	local APT_ARCH=$GUEST_ARCH APT_STATE=$APT_STATE
+
+	[ "$GUEST_ARCH" = arm64 ] || APT_STATE+=-$GUEST_ARCH
+	downloaded userland "downloading busybox, perf and libraries for $GUEST_ARCH" download_userland \
+		"${GUEST_ARCH#arm64}"
 }
 
 # Kept for each checkout, so that rebuilds are quick.
 guest_objects_dir() {
-	cached objects "$TOP $(userland_dir)" "building for arm64 from scratch" true
+	cached objects "$TOP $(userland_dir)" "building for $GUEST_ARCH from scratch" true
 }
 
 # Only the module is built once for each kernel.
@@ -61,13 +66,14 @@ guest_make() {
 }
 
 build_guest() {
-	local root=$1/root release
+	local root=$1/root goal=guest-root release
 
+	[ "$GUEST_ARCH" = arm64 ] || goal=guest-tools
 	release=$(basename "$KERNEL"/lib/modules/*)
 	mkdir -p "$root/usr/lib"
 	ln -s usr/lib "$root/lib"
 	cp -r "$KERNEL/lib/modules" "$root/usr/lib/"
-	guest_make guest-root DESTDIR="$root" MODULE_DIR="$root/lib/modules/$release/updates"
+	guest_make "$goal" DESTDIR="$root" MODULE_DIR="$root/lib/modules/$release/updates"
 	PATH=$PATH:/sbin depmod -b "$root" "$release"
 	pack "$root" >"$1/guest.cpio"
 }
@@ -81,5 +87,5 @@ guest_dir() {
 	kernel_tools_dir >/dev/null
 	cached guest "$KERNEL $userland
 		$(key_of_files Makefile driver tools/{etmctl,libetmtrace} tools/vboard/{guest,lib} selftests Documentation)" \
-		"building the driver, etmctl and the selftests for arm64" build_guest
+		"building the driver, etmctl and the selftests for $GUEST_ARCH" build_guest
 }

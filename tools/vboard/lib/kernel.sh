@@ -5,12 +5,17 @@
 
 KERNELS=(6.1 6.12 7.3)
 DEFAULT_KERNEL=6.12
-KERNEL_NAME=${VBOARD_KERNEL:-$DEFAULT_KERNEL}
 
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
+# shellcheck disable=SC2034 # guest.sh reads GUEST_ARCH
 select_kernel() {
-	printf '%s\n' "${KERNELS[@]}" debug | grep -qxF -- "$1" && KERNEL_NAME=$1
+	printf '%s\n' "${KERNELS[@]}" debug armv7 | grep -qxF -- "$1" || return
+	KERNEL_NAME=$1 GUEST_ARCH=arm64 KERNEL_ARCH=arm64 TRIPLET=aarch64-linux-gnu
+	[ "$1" != armv7 ] || GUEST_ARCH=armhf KERNEL_ARCH=arm TRIPLET=arm-linux-gnueabihf
 }
+
+select_kernel "${VBOARD_KERNEL:-$DEFAULT_KERNEL}" ||
+	die "there is no kernel '$VBOARD_KERNEL'; unset VBOARD_KERNEL, or choose from ${KERNELS[*]}"
 
 # Such as 6.12.122+deb12-arm64. Debian keeps only the last few of each series.
 newest_release() {
@@ -101,8 +106,8 @@ kernel_dir() {
 
 	case $KERNEL_NAME in
 	7.3) DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie ;;
-	debug)
-		debug_kernel_dir
+	debug | armv7)
+		built_kernel_dir
 		return
 		;;
 	esac
@@ -118,7 +123,7 @@ cross_make() {
 	kernel=$(kernel_dir)
 	# shellcheck disable=SC2016 # make expands it
 	env -u MAKEFLAGS -u CC -u CFLAGS -u CPPFLAGS -u LDFLAGS \
-		make --no-print-directory -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- \
+		make --no-print-directory -j"$(nproc)" ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" \
 		KDIR="$kernel/build" CONFIG_DEBUG_INFO_BTF_MODULES= \
 		PAHOLE_VERSION='$(CONFIG_PAHOLE_VERSION)' "$@"
 }

@@ -4,6 +4,7 @@
 
 #include "control.h"
 #include "etm.h"
+#include "etm3.h"
 
 #define ETF_SIZE (64 * 1024)
 #define ETB_SIZE (32 * 1024)
@@ -23,7 +24,7 @@ enum page {
 };
 
 static struct component *blocks[PAGE_ETM];
-static struct etm *etms[BOARD_MAX_CPUS];
+static struct unit *units[BOARD_MAX_CPUS];
 
 static struct component *place(enum page page, struct component *block, struct component *to,
 			       unsigned int port)
@@ -36,7 +37,7 @@ static struct component *place(enum page page, struct component *block, struct c
 
 static void place_etm(unsigned int cpu, const char *core, struct component *to, unsigned int port)
 {
-	etms[cpu] = etm_create(etm_find_core(core), (struct atb_port){ to, port });
+	units[cpu] = &etm_create(core, (struct atb_port){ to, port })->unit;
 }
 
 static struct component *place_replicator_etr_tpiu(void)
@@ -77,8 +78,8 @@ static void place_ete_cluster(unsigned int cpus)
 {
 	place_cluster("ete", cpus, place_etf_and_beyond());
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		etms[cpu]->has_system_registers = true;
-		etms[cpu]->trbe = trbe_create(etms[cpu], cpu);
+		board_etm(cpu)->has_system_registers = true;
+		board_etm(cpu)->trbe = trbe_create(board_etm(cpu), cpu);
 	}
 }
 
@@ -86,9 +87,20 @@ static void place_quirky_cluster(unsigned int cpus)
 {
 	place_cluster("erratum", cpus, place_etf_and_beyond());
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		etms[cpu]->has_system_registers = true;
-		etms[cpu]->lacks_power_control = cpu % 2;
+		board_etm(cpu)->has_system_registers = true;
+		board_etm(cpu)->lacks_power_control = cpu % 2;
 	}
+}
+
+static void place_armv7_cluster(const char *core, unsigned int cpus)
+{
+	struct component *etb = place(PAGE_ETB, etb_create(ETB_SIZE), NULL, 0);
+	struct component *replicator = place(PAGE_REPLICATOR, replicator_create(), etb, 0);
+	struct component *funnel = place(PAGE_FUNNEL, funnel_create(), replicator, 0);
+
+	replicator->out[1].to = place(PAGE_ETR, etr_create(), NULL, 0);
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		units[cpu] = etm3_create(core, (struct atb_port){ funnel, cpu });
 }
 
 bool board_create(const char *name, unsigned int cpus)
@@ -103,12 +115,14 @@ bool board_create(const char *name, unsigned int cpus)
 		place_cluster("a53", cpus, place(PAGE_ETB, etb_create(ETB_SIZE), NULL, 0));
 	else if (!strcmp(name, "mixed"))
 		place_mixed_clusters(cpus, place_replicator_etr_tpiu());
-	return board_etm(cpus - 1);
+	else if (!strcmp(name, "a15") || !strcmp(name, "a7"))
+		place_armv7_cluster(name, cpus);
+	return board_unit(cpus - 1);
 }
 
-struct etm *board_etm(unsigned int cpu)
+struct unit *board_unit(unsigned int cpu)
 {
-	return cpu < BOARD_MAX_CPUS ? etms[cpu] : NULL;
+	return cpu < BOARD_MAX_CPUS ? units[cpu] : NULL;
 }
 
 void board_sleep(void)
@@ -120,8 +134,8 @@ void board_sleep(void)
 
 void board_flush_sources(void)
 {
-	for (unsigned int cpu = 0; board_etm(cpu); cpu++)
-		etm_flush(etms[cpu]);
+	for (unsigned int cpu = 0; board_unit(cpu); cpu++)
+		unit_flush(units[cpu]);
 }
 
 uint64_t board_read(uint32_t offset, unsigned int size)
@@ -132,8 +146,8 @@ uint64_t board_read(uint32_t offset, unsigned int size)
 		return control_read();
 	if (page < PAGE_ETM)
 		return blocks[page] ? component_read(blocks[page], offset % CS_PAGE) : 0;
-	if (board_etm(page - PAGE_ETM))
-		return etm_read(etms[page - PAGE_ETM], offset % CS_PAGE, size);
+	if (board_unit(page - PAGE_ETM))
+		return unit_read(units[page - PAGE_ETM], offset % CS_PAGE, size);
 	return 0;
 }
 
@@ -145,6 +159,6 @@ void board_write(uint32_t offset, uint64_t value, unsigned int size)
 		control_write(value);
 	else if (page < PAGE_ETM && blocks[page])
 		component_write(blocks[page], offset % CS_PAGE, value);
-	else if (board_etm(page - PAGE_ETM))
-		etm_write(etms[page - PAGE_ETM], offset % CS_PAGE, value, size);
+	else if (board_unit(page - PAGE_ETM))
+		unit_write(units[page - PAGE_ETM], offset % CS_PAGE, value, size);
 }

@@ -13,7 +13,7 @@ static void use_resources(struct etm *etm, enum resource_group group, uint32_t s
 static void require(struct etm *etm, bool legal, uint32_t offset)
 {
 	if (!legal && etm->checking)
-		etm_violation(etm, VIOLATION_RESERVED, offset);
+		unit_violation(&etm->unit, VIOLATION_RESERVED, offset);
 }
 
 /* Junk and absent registers give 0, so that one mistake counts once. */
@@ -30,7 +30,7 @@ static uint64_t need(struct etm *etm, uint32_t offset)
 	etm->needed[offset / 4] |= first;
 	if (etm->junk[offset / 4] || etm->junk[(offset + bank->size - 4) / 4]) {
 		if (first)
-			etm_violation(etm, VIOLATION_JUNK, offset);
+			unit_violation(&etm->unit, VIOLATION_JUNK, offset);
 		return 0;
 	}
 	value = bank->size == 8 ? etm_reg64(etm, offset) : etm_reg(etm, offset);
@@ -102,7 +102,7 @@ static void use_range(struct etm *etm, unsigned int n)
 	use_comparator(etm, 2 * n + 1);
 	require(etm, need(etm, ACVR + low) <= need(etm, ACVR + high), ACVR + low);
 	if (etm->checking && need(etm, ACATR + low) != need(etm, ACATR + high))
-		etm_violation(etm, VIOLATION_RANGE_HALVES, ACATR + high);
+		unit_violation(&etm->unit, VIOLATION_RANGE_HALVES, ACATR + high);
 }
 
 static void use_counter(struct etm *etm, unsigned int n)
@@ -218,7 +218,7 @@ static void check_start_stop(struct etm *etm)
 
 			if (here < before ||
 			    (here == before && bit(starts, n) != bit(starts, previous)))
-				etm_violation(etm, VIOLATION_UNORDERED, ACVR + 8 * n);
+				unit_violation(&etm->unit, VIOLATION_UNORDERED, ACVR + 8 * n);
 		}
 		previous = n;
 	}

@@ -22,7 +22,7 @@ static const struct etm_core cores[] = {
 	{ "ete", 0, { 0x28000ea1, 0x4100fff0, 0x40001088, 0x0d7b0004, 0x11170004, 0x28c709ff } },
 };
 
-const struct etm_core *etm_find_core(const char *name)
+static const struct etm_core *find_core(const char *name)
 {
 	for (unsigned int i = 0; i < COUNT_OF(cores); i++)
 		if (!strcmp(cores[i].name, name))
@@ -113,14 +113,14 @@ static void add_resources(struct etm *etm, const uint32_t *idr, uint32_t levels)
 	BANK(VMIDCCTLR, 4, (has->vmids + 3) / 4, UINT32_MAX);
 }
 
-void etm_set_core(struct etm *etm, const struct etm_core *core)
+static void set_core(struct etm *etm, const struct etm_core *core)
 {
 	const uint32_t *idr = core->idr;
 
 	etm->core = core;
-	etm->component.peripheral_id = core->peripheral_id;
-	etm->component.devarch = etm_is_ete(etm) ? 0x47705a13 :
-						   0x47704a13 | bits(idr[1], 7, 4) << 16;
+	etm->unit.component.peripheral_id = core->peripheral_id;
+	etm->unit.component.devarch = etm_is_ete(etm) ? 0x47705a13 :
+							0x47704a13 | bits(idr[1], 7, 4) << 16;
 	etm->has = (struct etm_counts){
 		.addresses = 2 * bits(idr[4], 3, 0),
 		.pe_comparators = bits(idr[4], 15, 12),
@@ -136,6 +136,15 @@ void etm_set_core(struct etm *etm, const struct etm_core *core)
 	etm->bank_count = 0;
 	add_controls(etm, idr, bits(idr[3], 22, 16));
 	add_resources(etm, idr, bits(idr[3], 22, 16));
+}
+
+bool etm_set_core(struct unit *unit, const char *name)
+{
+	const struct etm_core *core = find_core(name);
+
+	if (core)
+		set_core((struct etm *)unit, core);
+	return core;
 }
 
 const struct etm_bank *etm_find_bank(const struct etm *etm, uint32_t offset)

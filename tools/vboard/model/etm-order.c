@@ -44,12 +44,12 @@ void etm_check_order(struct etm *etm, uint32_t offset, bool write)
 {
 	unsigned int kind = kind_of(etm, offset, write);
 
-	if (etm->flags.synchronised)
+	if (etm->unit.flags.synchronised)
 		etm->unsynchronised = 0;
-	etm->flags.synchronised = false;
+	etm->unit.flags.synchronised = false;
 
 	for (unsigned int i = 0; i < COUNT_OF(pairs); i++)
 		if (kind == pairs[i].second && (etm->unsynchronised & pairs[i].first))
-			etm_violation(etm, VIOLATION_UNSYNCHRONISED, offset);
+			unit_violation(&etm->unit, VIOLATION_UNSYNCHRONISED, offset);
 	etm->unsynchronised |= kind;
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Comparators, counters, the sequencer and ViewInst. Each instruction takes one cycle. */
+/*
+ * Comparators, counters, the sequencer and ViewInst. Each instruction takes one cycle, or a
+ * wide T32 one two.
+ */
 #include "etm.h"
 
 /* The output of every resource in one cycle, a bit each. */
@@ -33,7 +36,7 @@ static struct signals block_signals(const struct etm *etm)
 		signals.group[GROUP_VMIDS] = match_contexts(etm, GROUP_VMIDS, VMIDCVR, VMIDCCTLR,
 							    context->vmid);
 	for (unsigned int n = 0; etm->used[GROUP_INPUTS] >> n; n++)
-		if (etm->options.input && etm_input(etm, n) == etm->options.input)
+		if (etm->unit.options.input && etm_input(etm, n) == etm->unit.options.input)
 			signals.group[GROUP_INPUTS] |= 1 << n;
 	return signals;
 }
@@ -235,7 +238,7 @@ static bool delayed(struct etm *etm, bool high)
 		flow->event_history = high ? UINT32_MAX : 0;
 	flow->has_history = true;
 	flow->event_history = flow->event_history << 1 | high;
-	return bit(flow->event_history, etm->options.delay);
+	return bit(flow->event_history, etm->unit.options.delay);
 }
 
 /* Whether some comparator's output may change between @start and @end. */
@@ -273,8 +276,9 @@ struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t e
 	struct etm_verdict verdict = {};
 	bool passed = false, opened = false, both = false, late;
 	bool is_uniform = !has_edge(etm, start, end);
+	uint64_t stride = etm_stride(etm);
 
-	for (uint64_t pc = start; pc < end; pc += 4) {
+	for (uint64_t pc = start; pc < end; pc += stride) {
 		bool filters, open;
 
 		match_addresses(etm, &signals, pc);
@@ -286,10 +290,10 @@ struct etm_verdict etm_run_resources(struct etm *etm, uint64_t start, uint64_t e
 		opened |= open;
 		both |= filters && open;
 		if (is_uniform)
-			pc += 4 * repeat_cycle(etm, &signals, (end - pc) / 4 - 1);
+			pc += stride * repeat_cycle(etm, &signals, (end - pc) / stride - 1);
 	}
 	late = delayed(etm, opened);
-	verdict.traced = etm->options.delay ? passed && late : both;
+	verdict.traced = etm->unit.options.delay ? passed && late : both;
 	return verdict;
 }
 

@@ -3,10 +3,10 @@
 #ifndef MODEL_ETM_H
 #define MODEL_ETM_H
 
-#include <pthread.h>
-
 #include "packets.h"
+#include "return-stack.h"
 #include "trbe.h"
+#include "unit.h"
 
 enum etm_offset {
 	PRGCTLR = 0x004,
@@ -80,20 +80,6 @@ enum resource_group {
 	GROUP_COUNT,
 };
 
-enum violation {
-	VIOLATION_UNPOWERED,
-	VIOLATION_ABSENT,
-	VIOLATION_LOCKED,
-	VIOLATION_OS_LOCKED,
-	VIOLATION_UNSYNCHRONISED,
-	VIOLATION_NOT_IDLE,
-	VIOLATION_JUNK,
-	VIOLATION_RESERVED,
-	VIOLATION_UNORDERED,
-	VIOLATION_RANGE_HALVES,
-	VIOLATION_COUNT,
-};
-
 struct etm_core {
 	const char *name;
 	uint32_t peripheral_id;
@@ -128,29 +114,6 @@ struct etm_bank {
 	uint64_t bits;
 };
 
-/* What the guest can change with vboard-set. */
-struct etm_options {
-	unsigned int delay;
-	unsigned int never_idle;
-	unsigned int debugger;
-	unsigned int forbidden;
-	unsigned int keep_power;
-	unsigned int refuse_suspend;
-	unsigned int eager_timestamps;
-	unsigned int overflow;
-	unsigned int input;
-	unsigned int vmid;
-};
-
-#define MAX_DELAY	   31
-#define RETURN_STACK_DEPTH 8
-
-struct etm_waypoint {
-	uint64_t pc;
-	/* 0 if there is none. */
-	uint32_t insn;
-};
-
 /* Where the CPU is, and what the decoder has been told of it. */
 struct etm_flow {
 	bool in_block;
@@ -163,8 +126,7 @@ struct etm_flow {
 	bool owes_address;
 	bool owes_timestamp;
 	uint32_t cycles;
-	uint64_t returns[RETURN_STACK_DEPTH];
-	unsigned int return_count;
+	struct return_stack returns;
 	/* The ViewInst event in each recent block, the newest in bit 0. */
 	uint32_t event_history;
 	bool has_history;
@@ -178,13 +140,11 @@ struct etm_verdict {
 };
 
 struct etm {
-	struct component component;
-	pthread_mutex_t lock;
+	struct unit unit;
 	const struct etm_core *core;
 	struct etm_counts has;
 	struct etm_bank banks[40];
 	unsigned int bank_count;
-	struct etm_options options;
 
 	/* How the board has built it in. */
 	bool has_system_registers;
@@ -194,13 +154,10 @@ struct etm {
 	uint32_t trfcr[TRFCR_EL2 + 1];
 	uint32_t regs[ETM_REGISTERS_END / 4];
 	bool junk[ETM_REGISTERS_END / 4];
-	bool powered;
 	bool lost_power;
 	bool os_locked;
-	bool running;
 	/* Stopped, but nobody has waited for the idle state yet. */
 	bool draining;
-	struct etm_flags flags;
 	/* The kinds of system register access since the last context synchronisation. */
 	unsigned int unsynchronised;
 
@@ -212,16 +169,8 @@ struct etm {
 	bool needed[ETM_REGISTERS_END / 4];
 	uint32_t at_enable[ETM_REGISTERS_END / 4];
 
-	/* Only the CPU's own thread touches this, so it needs no lock. */
-	struct etm_waypoint announced;
 	struct etm_flow flow;
 	struct encoder encoder;
-
-	unsigned int random_state;
-	unsigned long accesses;
-	unsigned long power_downs;
-	unsigned long violations[VIOLATION_COUNT];
-	uint32_t last_violation[VIOLATION_COUNT];
 };
 
 static inline uint32_t etm_reg(const struct etm *etm, uint32_t offset)
@@ -232,6 +181,12 @@ static inline uint32_t etm_reg(const struct etm *etm, uint32_t offset)
 static inline uint64_t etm_reg64(const struct etm *etm, uint32_t offset)
 {
 	return (uint64_t)etm_reg(etm, offset + 4) << 32 | etm_reg(etm, offset);
+}
+
+/* The bytes of code that the block runs in a cycle. */
+static inline unsigned int etm_stride(const struct etm *etm)
+{
+	return etm->flow.context.set == SET_T32 ? 2 : 4;
 }
 
 static inline bool etm_is_ete(const struct etm *etm)
@@ -265,23 +220,17 @@ static inline uint64_t etm_ignored_bytes(const struct etm *etm, uint32_t control
 }
 
 /* etm-cores.c */
-const struct etm_core *etm_find_core(const char *name);
-void etm_set_core(struct etm *etm, const struct etm_core *core);
+bool etm_set_core(struct unit *unit, const char *name);
 const struct etm_bank *etm_find_bank(const struct etm *etm, uint32_t offset);
 
-/* etm.c: these take the lock */
-struct etm *etm_create(const struct etm_core *core, struct atb_port out);
-uint64_t etm_read(struct etm *etm, uint32_t offset, unsigned int size);
-void etm_write(struct etm *etm, uint32_t offset, uint64_t value, unsigned int size);
-void etm_flush(struct etm *etm);
+/* etm-print.c */
+void etm_print_name(FILE *out, const struct unit *unit, uint32_t offset);
+void etm_print_registers(FILE *out, const struct unit *unit, bool only_needed);
 
-/* etm.c: the caller holds it */
-void etm_wipe(struct etm *etm);
-void etm_abandon(struct etm *etm);
-void etm_power_up(struct etm *etm);
+/* etm.c */
+struct etm *etm_create(const char *core, struct atb_port out);
+/* The caller holds the lock. */
 void etm_set_os_lock(struct etm *etm, bool locked);
-void etm_violation(struct etm *etm, enum violation kind, uint32_t offset);
-uint32_t etm_junk(struct etm *etm);
 
 /* self-hosted.c: likewise */
 bool etm_trace_allowed(const struct etm *etm, struct cpu_context context);
@@ -302,5 +251,9 @@ bool etm_broadcasts(const struct etm *etm, uint64_t pc);
 /* etm-trace.c */
 void etm_trace_start(struct etm *etm);
 void etm_trace_stop(struct etm *etm);
+void etm_reach(struct unit *unit, uint64_t pc, struct cpu_context context);
+void etm_take_exception(struct unit *unit, enum exception_type type, uint64_t return_address,
+			struct cpu_context context);
+void etm_lose_track(struct unit *unit);
 
 #endif

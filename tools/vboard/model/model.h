@@ -14,6 +14,8 @@
 #define BOARD_SIZE     0x00100000
 #define BOARD_MAX_CPUS 8
 
+/* A trace unit of any family, and one that is an ETMv4 or an ETE. */
+struct unit;
 struct etm;
 
 /* ETMv4's own numbers. */
@@ -30,6 +32,22 @@ enum exception_type {
 	EXCEPTION_FIQ = 15,
 };
 
+enum isa { SET_A64, SET_A32, SET_T32 };
+
+/* The condition that always holds. */
+#define ALWAYS 0xe
+
+/* It fits in one store. */
+struct cpu_instruction {
+	/* A wide T32 instruction has its first halfword on top. */
+	uint32_t opcode;
+	/* From the start of the emulator's block. */
+	uint16_t offset;
+	uint8_t set;
+	/* Of an A32 instruction, or that an IT block gives to a T32 one. */
+	uint8_t condition;
+};
+
 struct cpu_context {
 	uint32_t id;
 	/* CONTEXTIDR_EL2. */
@@ -37,10 +55,11 @@ struct cpu_context {
 	uint8_t el;
 	/* A kernel at EL2, or one of its programs. */
 	bool in_host;
+	enum isa set;
 };
 
 /* What is needed too often for a call. */
-struct etm_flags {
+struct unit_flags {
 	/* While this is clear, the CPU need not report what it runs. */
 	bool watching;
 	/* The CPU sets this at each context synchronisation event. */
@@ -65,23 +84,29 @@ enum cpu_register {
 bool board_create(const char *name, unsigned int cpus);
 /* System sleep: every link and sink loses its state. */
 void board_sleep(void);
+struct unit *board_unit(unsigned int cpu);
+/* NULL if that CPU's unit is of another family. */
 struct etm *board_etm(unsigned int cpu);
 uint64_t board_read(uint32_t offset, unsigned int size);
 void board_write(uint32_t offset, uint64_t value, unsigned int size);
 
-/* A CPU reports to its ETM from its own thread. */
-bool a64_is_waypoint(uint32_t insn);
-/* ISB or ERET. */
-bool a64_synchronises(uint32_t insn);
-struct etm_flags *etm_flags(struct etm *etm);
-void etm_cpu_reached(struct etm *etm, uint64_t pc, struct cpu_context context);
-void etm_cpu_waypoint(struct etm *etm, uint64_t pc, uint32_t insn);
-void etm_cpu_exception(struct etm *etm, enum exception_type type, uint64_t return_address,
-		       struct cpu_context context);
-/* The CPU is about to run code that is not traced: firmware or AArch32. */
-void etm_cpu_vanished(struct etm *etm);
-bool etm_cpu_may_suspend(struct etm *etm);
-void etm_cpu_power_down(struct etm *etm);
+/* A CPU reports to its unit from its own thread. */
+bool is_waypoint(struct cpu_instruction instruction);
+/* An ISB, or a return from an exception. */
+bool synchronises(struct cpu_instruction instruction);
+struct unit_flags *unit_flags(struct unit *unit);
+void unit_cpu_reached(struct unit *unit, uint64_t pc, struct cpu_context context);
+void unit_cpu_waypoint(struct unit *unit, uint64_t pc, struct cpu_instruction instruction);
+/* If so, the CPU calls the next function instead of the last, before each instruction. */
+bool unit_needs_each_instruction(const struct unit *unit);
+void unit_cpu_instruction(struct unit *unit, uint64_t pc, struct cpu_instruction instruction,
+			  bool has_passed);
+void unit_cpu_exception(struct unit *unit, enum exception_type type, uint64_t return_address,
+			struct cpu_context context);
+/* The CPU is about to run firmware, which is not traced. */
+void unit_cpu_vanished(struct unit *unit);
+bool unit_cpu_may_suspend(struct unit *unit);
+void unit_cpu_power_down(struct unit *unit);
 
 /* A CPU that reaches its trace unit by system registers has TRFCR too. */
 bool etm_has_system_registers(const struct etm *etm);

@@ -31,34 +31,6 @@ enum header {
 
 #define MAX_ATOMS 24
 
-static void send_fifo(struct encoder *encoder)
-{
-	if (encoder->fifo_used)
-		atb_send(&encoder->out, encoder->trace_id, encoder->fifo, encoder->fifo_used);
-	encoder->fifo_used = 0;
-}
-
-static void put(struct encoder *encoder, uint8_t byte)
-{
-	encoder->bytes_since_sync++;
-	encoder->fifo[encoder->fifo_used++] = byte;
-	if (encoder->fifo_used == sizeof(encoder->fifo))
-		send_fifo(encoder);
-}
-
-static void put_fixed(struct encoder *encoder, uint64_t value, unsigned int size)
-{
-	for (unsigned int i = 0; i < size; i++)
-		put(encoder, value >> 8 * i);
-}
-
-static void put_variable(struct encoder *encoder, uint32_t value)
-{
-	for (; value > 0x7f; value >>= 7)
-		put(encoder, value | 0x80);
-	put(encoder, value);
-}
-
 /* Picks the format that takes the most of the oldest atoms, and returns how many it took. */
 static unsigned int atom_header(uint32_t atoms, unsigned int count, uint8_t *header)
 {
@@ -97,7 +69,7 @@ static void put_oldest_atoms(struct encoder *encoder)
 	uint8_t header;
 	unsigned int count = atom_header(encoder->atoms, encoder->atom_count, &header);
 
-	put(encoder, header);
+	fifo_add(&encoder->fifo, header);
 	encoder->atoms >>= count;
 	encoder->atom_count -= count;
 }
@@ -111,7 +83,7 @@ static void put_all_atoms(struct encoder *encoder)
 static void begin(struct encoder *encoder, uint8_t header)
 {
 	put_all_atoms(encoder);
-	put(encoder, header);
+	fifo_add(&encoder->fifo, header);
 }
 
 void packet_atom(struct encoder *encoder, bool taken)
@@ -125,19 +97,19 @@ void packet_sync(struct encoder *encoder)
 {
 	begin(encoder, EXTENSION);
 	for (int i = 0; i < 10; i++)
-		put(encoder, 0);
-	put(encoder, 0x80);
+		fifo_add(&encoder->fifo, 0);
+	fifo_add(&encoder->fifo, 0x80);
 
-	put(encoder, TRACE_INFO);
-	put(encoder, encoder->cycle_threshold ? 0x09 : 0x01);
-	put(encoder, encoder->cycle_threshold != 0);
+	fifo_add(&encoder->fifo, TRACE_INFO);
+	fifo_add(&encoder->fifo, encoder->cycle_threshold ? 0x09 : 0x01);
+	fifo_add(&encoder->fifo, encoder->cycle_threshold != 0);
 	if (encoder->cycle_threshold)
-		put_variable(encoder, encoder->cycle_threshold);
+		fifo_add_variable(&encoder->fifo, encoder->cycle_threshold);
 
 	memset(encoder->addresses, 0, sizeof(encoder->addresses));
 	encoder->timestamp_sent = false;
 	encoder->context_sent = false;
-	encoder->bytes_since_sync = 0;
+	encoder->fifo.bytes_since_sync = 0;
 }
 
 void packet_trace_on(struct encoder *encoder)
@@ -149,14 +121,27 @@ void packet_trace_on(struct encoder *encoder)
 void packet_overflow(struct encoder *encoder)
 {
 	begin(encoder, EXTENSION);
-	put(encoder, 0x05);
+	fifo_add(&encoder->fifo, 0x05);
+}
+
+/* T32's addresses have a bit more at the bottom, and headers that are one higher. */
+static void begin_address(struct encoder *encoder, enum header header, uint64_t address)
+{
+	begin(encoder, header + bit(address, 0));
+}
+
+static unsigned int lowest_bit_of(uint64_t address)
+{
+	return bit(address, 0) ? 1 : 2;
 }
 
 static void put_long_address(struct encoder *encoder, uint64_t address, unsigned int size)
 {
-	put(encoder, bits(address, 8, 2));
-	put(encoder, bits(address, 15, 9));
-	put_fixed(encoder, address >> 16, size - 2);
+	unsigned int low = lowest_bit_of(address);
+
+	fifo_add(&encoder->fifo, bits(address, low + 6, low));
+	fifo_add(&encoder->fifo, bits(address, 15, low + 7));
+	fifo_add_fixed(&encoder->fifo, address >> 16, size - 2);
 }
 
 static void remember_address(struct encoder *encoder, uint64_t address)
@@ -169,22 +154,22 @@ static void remember_address(struct encoder *encoder, uint64_t address)
 void packet_address(struct encoder *encoder, uint64_t address)
 {
 	uint64_t changed = address ^ encoder->addresses[0];
-	unsigned int match = 0;
+	unsigned int match = 0, low = lowest_bit_of(address);
 
 	while (match < COUNT_OF(encoder->addresses) && encoder->addresses[match] != address)
 		match++;
 
 	if (match < COUNT_OF(encoder->addresses)) {
 		begin(encoder, ADDRESS_MATCH + match);
-	} else if (!(changed >> 9)) {
-		begin(encoder, ADDRESS_SHORT);
-		put(encoder, bits(address, 8, 2));
-	} else if (!(changed >> 17)) {
-		begin(encoder, ADDRESS_SHORT);
-		put(encoder, bits(address, 8, 2) | 0x80);
-		put(encoder, bits(address, 16, 9));
+	} else if (!(changed >> (low + 7))) {
+		begin_address(encoder, ADDRESS_SHORT, address);
+		fifo_add(&encoder->fifo, bits(address, low + 6, low));
+	} else if (!(changed >> (low + 15))) {
+		begin_address(encoder, ADDRESS_SHORT, address);
+		fifo_add(&encoder->fifo, bits(address, low + 6, low) | 0x80);
+		fifo_add(&encoder->fifo, bits(address, low + 14, low + 7));
 	} else {
-		begin(encoder, changed >> 32 ? ADDRESS_64 : ADDRESS_32);
+		begin_address(encoder, changed >> 32 ? ADDRESS_64 : ADDRESS_32, address);
 		put_long_address(encoder, address, changed >> 32 ? 8 : 4);
 	}
 	remember_address(encoder, address);
@@ -205,20 +190,22 @@ static bool vmid_is_news(const struct encoder *encoder, struct cpu_context conte
 bool encoder_knows_context(const struct encoder *encoder, struct cpu_context context)
 {
 	return encoder->context_sent && context.el == encoder->context.el &&
+	       (context.set == SET_A64) == (encoder->context.set == SET_A64) &&
 	       !id_is_news(encoder, context) && !vmid_is_news(encoder, context);
 }
 
 static void put_context(struct encoder *encoder, struct cpu_context context)
 {
-	const uint8_t non_secure_aarch64 = 0x30;
+	const uint8_t non_secure = 0x20;
 	bool id = id_is_news(encoder, context);
 	bool vmid = vmid_is_news(encoder, context);
 
-	put(encoder, id << 7 | vmid << 6 | non_secure_aarch64 | context.el);
+	fifo_add(&encoder->fifo,
+		 id << 7 | vmid << 6 | non_secure | (context.set == SET_A64) << 4 | context.el);
 	if (vmid)
-		put_fixed(encoder, context.vmid, encoder->vmid_size);
+		fifo_add_fixed(&encoder->fifo, context.vmid, encoder->vmid_size);
 	if (id)
-		put_fixed(encoder, context.id, encoder->context_id_size);
+		fifo_add_fixed(&encoder->fifo, context.id, encoder->context_id_size);
 	encoder->context = context;
 	encoder->context_sent = true;
 }
@@ -235,7 +222,7 @@ void packet_position(struct encoder *encoder, uint64_t address, bool with_addres
 	}
 
 	if (with_address) {
-		begin(encoder, wide ? ADDRESS_64_CONTEXT : ADDRESS_32_CONTEXT);
+		begin_address(encoder, wide ? ADDRESS_64_CONTEXT : ADDRESS_32_CONTEXT, address);
 		put_long_address(encoder, address, wide ? 8 : 4);
 		remember_address(encoder, address);
 	} else {
@@ -248,7 +235,7 @@ void packet_exception(struct encoder *encoder, enum exception_type type, uint64_
 		      bool at_branch_target)
 {
 	begin(encoder, EXCEPTION);
-	put(encoder, type << 1 | (at_branch_target ? 0x40 : 0x01));
+	fifo_add(&encoder->fifo, type << 1 | (at_branch_target ? 0x40 : 0x01));
 	packet_address(encoder, return_address);
 }
 
@@ -260,12 +247,9 @@ void packet_exception_return(struct encoder *encoder)
 void packet_timestamp(struct encoder *encoder, uint64_t timestamp)
 {
 	uint64_t changed = encoder->timestamp_sent ? timestamp ^ encoder->timestamp : UINT64_MAX;
-	unsigned int shift = 0;
 
 	begin(encoder, TIMESTAMP);
-	for (; shift < 56 && changed >> (shift + 7); shift += 7)
-		put(encoder, timestamp >> shift | 0x80);
-	put(encoder, (timestamp >> shift) & (shift < 56 ? 0x7f : 0xff));
+	fifo_add_changes(&encoder->fifo, timestamp, changed, 56);
 	encoder->timestamp = timestamp;
 	encoder->timestamp_sent = true;
 }
@@ -278,10 +262,10 @@ void packet_cycles(struct encoder *encoder, uint32_t cycles)
 		begin(encoder, CYCLES_3 | excess);
 	} else if (excess < 16) {
 		begin(encoder, CYCLES_2);
-		put(encoder, excess);
+		fifo_add(&encoder->fifo, excess);
 	} else {
 		begin(encoder, CYCLES_1);
-		put_variable(encoder, excess);
+		fifo_add_variable(&encoder->fifo, excess);
 	}
 }
 
@@ -293,5 +277,5 @@ void packet_events(struct encoder *encoder, uint8_t events)
 void encoder_drain(struct encoder *encoder)
 {
 	put_all_atoms(encoder);
-	send_fifo(encoder);
+	fifo_send(&encoder->fifo);
 }

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The ETMv4 packet encoder, and the FIFO behind it. */
+/* The ETMv4 packet encoder. Bit 0 of an address means T32. */
 #ifndef MODEL_PACKETS_H
 #define MODEL_PACKETS_H
 
-#include "component.h"
+#include "fifo.h"
 
 struct encoder {
-	struct atb_port out;
-	uint8_t trace_id;
+	struct fifo fifo;
 	/* How many bytes of each a context packet carries; 0 leaves it out. */
 	uint8_t context_id_size;
 	uint8_t vmid_size;
@@ -22,9 +21,6 @@ struct encoder {
 	/* Oldest in bit 0; set means taken. */
 	uint32_t atoms;
 	unsigned int atom_count;
-	uint32_t bytes_since_sync;
-	uint8_t fifo[48];
-	unsigned int fifo_used;
 };
 
 void packet_sync(struct encoder *encoder);

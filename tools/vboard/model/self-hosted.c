@@ -45,9 +45,9 @@ uint64_t etm_cpu_read(struct etm *etm, enum cpu_register reg)
 {
 	uint64_t value;
 
-	pthread_mutex_lock(&etm->lock);
+	pthread_mutex_lock(&etm->unit.lock);
 	value = etm_cpu_register(etm, reg);
-	pthread_mutex_unlock(&etm->lock);
+	pthread_mutex_unlock(&etm->unit.lock);
 	return value;
 }
 
@@ -56,34 +56,34 @@ static void write_filter(struct etm *etm, enum cpu_register reg, uint64_t value)
 	uint64_t implemented = reg == TRFCR_EL2 ? 0x6b : 0x63;
 
 	if (value & ~implemented)
-		etm_violation(etm, VIOLATION_RESERVED, CPU_REGISTER_OFFSET + reg);
+		unit_violation(&etm->unit, VIOLATION_RESERVED, CPU_REGISTER_OFFSET + reg);
 	etm->trfcr[reg] = value & implemented;
 }
 
 void etm_cpu_write(struct etm *etm, enum cpu_register reg, uint64_t value)
 {
-	pthread_mutex_lock(&etm->lock);
+	pthread_mutex_lock(&etm->unit.lock);
 	if (reg <= TRFCR_EL2)
 		write_filter(etm, reg, value);
 	else
 		trbe_write(etm->trbe, reg, value);
-	pthread_mutex_unlock(&etm->lock);
+	pthread_mutex_unlock(&etm->unit.lock);
 }
 
 void etm_cpu_os_lock(struct etm *etm, bool locked)
 {
-	pthread_mutex_lock(&etm->lock);
+	pthread_mutex_lock(&etm->unit.lock);
 	if (etm_is_ete(etm))
 		etm_set_os_lock(etm, locked);
-	pthread_mutex_unlock(&etm->lock);
+	pthread_mutex_unlock(&etm->unit.lock);
 }
 
 void etm_cpu_trace_barrier(struct etm *etm)
 {
-	pthread_mutex_lock(&etm->lock);
+	pthread_mutex_lock(&etm->unit.lock);
 	if (etm->has_system_registers)
 		encoder_drain(&etm->encoder);
-	pthread_mutex_unlock(&etm->lock);
+	pthread_mutex_unlock(&etm->unit.lock);
 }
 
 bool etm_cpu_is_interrupted(const struct etm *etm)

@@ -143,7 +143,7 @@ static void trbe_receive(struct component *self, unsigned int port, uint8_t id, 
 static void complain(struct trbe *trbe, bool wrong, enum violation kind, enum cpu_register reg)
 {
 	if (wrong)
-		etm_violation(trbe->etm, kind, CPU_REGISTER_OFFSET + reg);
+		unit_violation(&trbe->etm->unit, kind, CPU_REGISTER_OFFSET + reg);
 }
 
 static void check_enable(struct trbe *trbe)
@@ -198,9 +198,9 @@ void trbe_wipe(struct trbe *trbe)
 	};
 
 	for (enum cpu_register reg = TRBLIMITR; reg < TRBIDR; reg++) {
-		uint64_t high = etm_junk(trbe->etm);
+		uint64_t high = unit_junk(&trbe->etm->unit);
 
-		trbe->regs[reg] = (high << 32 | etm_junk(trbe->etm)) & unknown[reg];
+		trbe->regs[reg] = (high << 32 | unit_junk(&trbe->etm->unit)) & unknown[reg];
 		trbe->junk[reg] = true;
 	}
 }
@@ -210,8 +210,8 @@ struct trbe *trbe_create(struct etm *etm, unsigned int cpu)
 	static const struct component_ops ops = { .receive = trbe_receive };
 	struct trbe *trbe = component_alloc(sizeof(*trbe));
 
-	trbe->component = (struct component){ .ops = &ops, .out = { etm->encoder.out } };
-	etm->encoder.out = (struct atb_port){ .to = &trbe->component };
+	trbe->component = (struct component){ .ops = &ops, .out = { etm->encoder.fifo.out } };
+	etm->encoder.fifo.out = (struct atb_port){ .to = &trbe->component };
 	trbe->etm = etm;
 	trbe->cpu = cpu;
 	trbe->regs[TRBIDR] = ALIGN_LOG2;

@@ -13,6 +13,16 @@
 #define TSB_CSYNC 0xd503225f
 #define OS_LOCKED (1 << 1)
 
+union stored_instruction {
+	struct cpu_instruction instruction;
+	uint64_t word;
+};
+
+static uint64_t pc_of(CPUARMState *env)
+{
+	return is_a64(env) ? env->pc : env->regs[15];
+}
+
 static struct cpu_context context_of(CPUARMState *env)
 {
 	return (struct cpu_context){
@@ -20,11 +30,14 @@ static struct cpu_context context_of(CPUARMState *env)
 		.vmid = env->cp15.contextidr_el[2],
 		.el = arm_current_el(env),
 		.in_host = arm_current_el(env) == 2 || (env->cp15.hcr_el2 & HCR_TGE),
+		.set = is_a64(env) ? SET_A64 :
+		       env->thumb  ? SET_T32 :
+				     SET_A32,
 	};
 }
 
-/* Most code runs unwatched, so it pays for no call: one test a block, and one store a waypoint. */
-void vboard_translate_block(void)
+/* Returns the label that ends what is skipped. */
+static TCGLabel *skip_unless_watched(void)
 {
 	TCGLabel *unwatched = gen_new_label();
 	TCGv_ptr flag = tcg_temp_new_ptr();
@@ -35,6 +48,14 @@ void vboard_translate_block(void)
 	tcg_gen_brcondi_i32(TCG_COND_EQ, watching, 0, unwatched);
 	tcg_temp_free_ptr(flag);
 	tcg_temp_free_i32(watching);
+	return unwatched;
+}
+
+/* Most code runs unwatched, so it pays for no call: one test a block, and one store a waypoint. */
+void vboard_translate_block(void)
+{
+	TCGLabel *unwatched = skip_unless_watched();
+
 	gen_helper_vboard_block(cpu_env);
 	gen_set_label(unwatched);
 }
@@ -44,45 +65,97 @@ static void translate_synchronisation(void)
 	TCGv_ptr flags = tcg_temp_new_ptr();
 
 	/* The CPU points at that flag, and so at all of them. */
-	QEMU_BUILD_BUG_ON(offsetof(struct etm_flags, watching));
+	QEMU_BUILD_BUG_ON(offsetof(struct unit_flags, watching));
 
 	tcg_gen_ld_ptr(flags, cpu_env, offsetof(CPUARMState, vboard.watching));
-	tcg_gen_st8_i32(tcg_constant_i32(true), flags, offsetof(struct etm_flags, synchronised));
+	tcg_gen_st8_i32(tcg_constant_i32(true), flags, offsetof(struct unit_flags, synchronised));
 	tcg_temp_free_ptr(flags);
 }
 
-void vboard_translate_insn(uint32_t insn, uint32_t offset)
+static void translate_instruction(struct cpu_instruction instruction)
 {
-	if (a64_synchronises(insn))
+	union stored_instruction stored = { .instruction = instruction };
+
+	if (unit_needs_each_instruction(board_unit(0))) {
+		TCGLabel *unwatched = skip_unless_watched();
+
+		gen_helper_vboard_instruction(cpu_env, tcg_constant_i64(stored.word));
+		gen_set_label(unwatched);
+		return;
+	}
+	if (synchronises(instruction))
 		translate_synchronisation();
-	if (a64_is_waypoint(insn))
-		tcg_gen_st_i64(tcg_constant_i64((uint64_t)offset << 32 | insn), cpu_env,
+	if (is_waypoint(instruction))
+		tcg_gen_st_i64(tcg_constant_i64(stored.word), cpu_env,
 			       offsetof(CPUARMState, vboard.waypoint));
-	else if (insn == TSB_CSYNC)
+}
+
+void vboard_translate_a64(uint32_t opcode, uint32_t offset)
+{
+	translate_instruction((struct cpu_instruction){ opcode, offset, SET_A64, ALWAYS });
+	if (opcode == TSB_CSYNC)
 		gen_helper_vboard_barrier(cpu_env);
 }
 
-/* One that is left from before the ETM watched does no harm: no block is open then. */
-static void report_waypoint(struct etm *etm, CPUARMState *env)
+void vboard_translate_a32(uint32_t opcode, uint32_t offset)
 {
-	uint64_t waypoint = env->vboard.waypoint;
+	translate_instruction((struct cpu_instruction){ opcode, offset, SET_A32, opcode >> 28 });
+}
 
-	if (waypoint)
-		etm_cpu_waypoint(etm, env->vboard.start + (waypoint >> 32), waypoint);
+void vboard_translate_t32(uint32_t opcode, uint32_t offset, bool in_it_block, int condition)
+{
+	translate_instruction((struct cpu_instruction){ opcode, offset, SET_T32,
+							in_it_block ? condition : ALWAYS });
+}
+
+/* One that is left from before the ETM watched does no harm: no block is open then. */
+static void report_waypoint(struct unit *unit, CPUARMState *env)
+{
+	union stored_instruction stored = { .word = env->vboard.waypoint };
+
+	if (stored.word)
+		unit_cpu_waypoint(unit, env->vboard.start + stored.instruction.offset,
+				  stored.instruction);
 	env->vboard.waypoint = 0;
 }
 
 void HELPER(vboard_block)(CPUARMState *env)
 {
-	struct etm *etm = etm_of(env);
+	struct unit *unit = unit_of(env);
 
 	/* This is what keeps the PC up to date at the start of a block. */
 	QEMU_BUILD_BUG_ON(!TARGET_TB_PCREL);
 
-	report_waypoint(etm, env);
-	env->vboard.start = env->pc;
-	etm_cpu_reached(etm, env->pc, context_of(env));
+	report_waypoint(unit, env);
+	env->vboard.start = pc_of(env);
+	unit_cpu_reached(unit, pc_of(env), context_of(env));
 	vboard_update_interrupt(env);
+}
+
+/* Each odd condition is the opposite of the one before. */
+static bool passes(const CPUARMState *env, unsigned int condition)
+{
+	bool zero = !env->ZF, carry = env->CF, negative = env->NF >> 31, overflow = env->VF >> 31;
+	const bool results[] = {
+		zero,
+		carry,
+		negative,
+		overflow,
+		carry && !zero,
+		negative == overflow,
+		!zero && negative == overflow,
+	};
+
+	return condition >= ALWAYS || results[condition / 2] != condition % 2;
+}
+
+void HELPER(vboard_instruction)(CPUARMState *env, uint64_t word)
+{
+	union stored_instruction stored = { .word = word };
+	struct cpu_instruction instruction = stored.instruction;
+
+	unit_cpu_instruction(unit_of(env), env->vboard.start + instruction.offset, instruction,
+			     passes(env, instruction.condition));
 }
 
 void HELPER(vboard_barrier)(CPUARMState *env)
@@ -94,6 +167,7 @@ void HELPER(vboard_barrier)(CPUARMState *env)
 static enum exception_type synchronous_type(uint32_t syndrome)
 {
 	switch (syn_get_ec(syndrome)) {
+	case EC_AA32_SVC:
 	case EC_AA64_SVC:
 	case EC_AA64_HVC:
 	case EC_AA64_SMC:
@@ -114,6 +188,7 @@ static enum exception_type synchronous_type(uint32_t syndrome)
 	case EC_BREAKPOINT_SAME_EL:
 	case EC_SOFTWARESTEP:
 	case EC_SOFTWARESTEP_SAME_EL:
+	case EC_AA32_BKPT:
 	case EC_AA64_BKPT:
 		return EXCEPTION_INST_DEBUG;
 	default:
@@ -140,29 +215,26 @@ static enum exception_type type_of(ARMCPU *cpu)
 void vboard_exception(ARMCPU *cpu)
 {
 	CPUARMState *env = &cpu->env;
-	struct etm *etm = etm_of(env);
+	struct unit *unit = unit_of(env);
 
-	etm_flags(etm)->synchronised = true;
+	unit_flags(unit)->synchronised = true;
 	if (!qatomic_read(env->vboard.watching))
 		return;
 
-	report_waypoint(etm, env);
-	if (is_a64(env))
-		etm_cpu_exception(etm, type_of(cpu), env->pc, context_of(env));
-	else
-		etm_cpu_vanished(etm);
+	report_waypoint(unit, env);
+	unit_cpu_exception(unit, type_of(cpu), pc_of(env), context_of(env));
 	vboard_update_interrupt(env);
 }
 
 void vboard_firmware_call(ARMCPU *cpu)
 {
 	vboard_exception(cpu);
-	etm_cpu_vanished(etm_of(&cpu->env));
+	unit_cpu_vanished(unit_of(&cpu->env));
 }
 
 void vboard_cpu_off(ARMCPU *cpu)
 {
-	etm_cpu_power_down(etm_of(&cpu->env));
+	unit_cpu_power_down(unit_of(&cpu->env));
 	vboard_update_interrupt(&cpu->env);
 }
 
@@ -176,15 +248,18 @@ static void power_down(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
 	env->cp15.sctlr_el[arm_current_el(env)] &= ~(SCTLR_M | SCTLR_C | SCTLR_I);
 	env->cp15.oslsr_el1 |= OS_LOCKED;
 	env->daif = PSTATE_DAIF;
-	env->xregs[0] = context_id;
-	env->pc = entry;
+	if (is_a64(env))
+		env->xregs[0] = context_id;
+	else
+		env->regs[0] = context_id;
+	cpu_set_pc(CPU(cpu), entry);
 	tlb_flush(CPU(cpu));
 	arm_rebuild_hflags(env);
 }
 
 bool vboard_cpu_suspend(ARMCPU *cpu, uint64_t entry, uint64_t context_id)
 {
-	if (!etm_cpu_may_suspend(etm_of(&cpu->env)))
+	if (!unit_cpu_may_suspend(unit_of(&cpu->env)))
 		return false;
 	power_down(cpu, entry, context_id);
 	return true;

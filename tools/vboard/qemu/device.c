@@ -68,7 +68,7 @@ static void vboard_realize(DeviceState *device, Error **error)
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
 		ARMCPU *core = ARM_CPU(qemu_get_cpu(cpu));
 
-		core->env.vboard.watching = &etm_flags(board_etm(cpu))->watching;
+		core->env.vboard.watching = &unit_flags(board_unit(cpu))->watching;
 		vboard_define_registers(core);
 	}
 	memory_region_init_io(&vboard->registers, OBJECT(device), &vboard_ops, NULL, "vboard",

@@ -10,7 +10,9 @@
 
 void vboard_translate_block(void);
 /* @offset is from the start of the translation block. */
-void vboard_translate_insn(uint32_t insn, uint32_t offset);
+void vboard_translate_a64(uint32_t opcode, uint32_t offset);
+void vboard_translate_a32(uint32_t opcode, uint32_t offset);
+void vboard_translate_t32(uint32_t opcode, uint32_t offset, bool in_it_block, int condition);
 
 unsigned int vboard_icache_invalidations(void);
 /* As tb_link_page(), for a block whose translation began at that count of invalidations. */

@@ -24,7 +24,7 @@ void vboard_update_interrupt(CPUARMState *env)
 	int cpu = env_cpu(env)->cpu_index;
 	bool locked;
 
-	if (raised[cpu] == etm_cpu_is_interrupted(etm_of(env)))
+	if (!etm_of(env) || raised[cpu] == etm_cpu_is_interrupted(etm_of(env)))
 		return;
 
 	raised[cpu] = !raised[cpu];
@@ -56,19 +56,19 @@ static uint32_t offset_of(const ARMCPRegInfo *info)
 	return 4 * (info->crn << 7 | info->opc2 << 4 | info->crm);
 }
 
-static CPAccessResult unit_access(CPUARMState *env, const ARMCPRegInfo *info, bool read)
+static CPAccessResult system_access(CPUARMState *env, const ARMCPRegInfo *info, bool read)
 {
 	if (etm_system_decodes(etm_of(env), offset_of(info), !read))
 		return CP_ACCESS_OK;
 	return CP_ACCESS_TRAP_UNCATEGORIZED;
 }
 
-static uint64_t unit_read(CPUARMState *env, const ARMCPRegInfo *info)
+static uint64_t system_read(CPUARMState *env, const ARMCPRegInfo *info)
 {
 	return etm_system_read(etm_of(env), offset_of(info));
 }
 
-static void unit_write(CPUARMState *env, const ARMCPRegInfo *info, uint64_t value)
+static void system_write(CPUARMState *env, const ARMCPRegInfo *info, uint64_t value)
 {
 	etm_system_write(etm_of(env), offset_of(info), value);
 	vboard_update_interrupt(env);
@@ -114,9 +114,9 @@ static void define_unit(ARMCPU *cpu)
 		.opc2 = CP_ANY,
 		.access = PL1_RW,
 		.type = ARM_CP_NO_RAW,
-		.accessfn = unit_access,
-		.readfn = unit_read,
-		.writefn = unit_write,
+		.accessfn = system_access,
+		.readfn = system_read,
+		.writefn = system_write,
 	};
 
 	for (info.crn = 0; info.crn < 8; info.crn++)
@@ -154,12 +154,13 @@ static ARMCPRegInfo *existing(ARMCPU *cpu, uint8_t opc0, uint8_t crn, uint8_t cr
 
 void vboard_define_registers(ARMCPU *cpu)
 {
-	ARMCPRegInfo *debug_features = existing(cpu, 3, 0, 5, 0);
 	struct etm *etm = etm_of(&cpu->env);
+	ARMCPRegInfo *debug_features;
 
-	if (!etm_has_system_registers(etm))
+	if (!etm || !etm_has_system_registers(etm))
 		return;
 
+	debug_features = existing(cpu, 3, 0, 5, 0);
 	debug_features->resetvalue |= 1ULL << R_ID_AA64DFR0_TRACEVER_SHIFT |
 				      1ULL << R_ID_AA64DFR0_TRACEFILT_SHIFT;
 	existing(cpu, 2, 1, 0, 4)->writefn = os_lock_write;

@@ -7,6 +7,12 @@
 
 #include "../model/model.h"
 
+static inline struct unit *unit_of(CPUARMState *env)
+{
+	return board_unit(env_cpu(env)->cpu_index);
+}
+
+/* NULL on an Armv7 board. */
 static inline struct etm *etm_of(CPUARMState *env)
 {
 	return board_etm(env_cpu(env)->cpu_index);
