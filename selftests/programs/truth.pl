@@ -18,6 +18,8 @@ no warnings qw(portable); ## no critic (ProhibitNoWarnings)
 my ($mode, $file, $pattern, $capture, @command) = @ARGV;
 my $SAMPLES = 40;
 my $most_skipped = 100;
+my ($tools, $emulator) = ('aarch64-linux-gnu', 'qemu-aarch64');
+my $CONDITION = qr/(?:\.?(?:eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le))?(?:\.[nw])?/;
 
 # By address: where each function ends, its name, and each instruction's function and text.
 my (%end, %name, %function, %text);
@@ -34,22 +36,25 @@ sub output_of {
 }
 
 sub read_file {
-	for (output_of('aarch64-linux-gnu-readelf', '--debug-dump=frames,no-follow-links', $file)) {
+	($tools, $emulator) = ('arm-linux-gnueabihf', 'qemu-arm')
+		if grep { /Class: +ELF32/ } output_of('readelf', '-h', $file);
+	for (output_of("$tools-readelf", '--debug-dump=frames,no-follow-links', $file)) {
 		$end{hex $1} = hex $2 if / FDE .* pc=(\w+)\.\.(\w+)/;
 	}
-	for (output_of('aarch64-linux-gnu-readelf', '-Ws', $file)) {
-		my ($address, $symbol) = /^ *\d+: (\w+) +\w+ FUNC +\w+ +\w+ +\d+ +([^@\n]+)/ or next;
+	for (output_of("$tools-readelf", '-Ws', $file)) {
+		my ($value, $symbol) = /^ *\d+: (\w+) +\w+ FUNC +\w+ +\w+ +\d+ +([^@\n]+)/ or next;
+		my $address = hex($value) & ~1;
 
-		$name_for{$symbol} = $name{hex $address} //= $symbol if $end{hex $address};
+		$name_for{$symbol} = $name{$address} //= $symbol if $end{$address};
 	}
 	for my $start (keys %end) {
 		$name{$start} //= sprintf('%s+0x%x', basename($file), $start);
 		$name_for{$name{$start}} //= $name{$start};
-		for (my $at = $start; $at < $end{$start}; $at += 4) {
+		for (my $at = $start; $at < $end{$start}; $at += 2) {
 			$function{$at} = $start;
 		}
 	}
-	for (output_of('aarch64-linux-gnu-objdump', '-d', '--no-show-raw-insn', $file)) {
+	for (output_of("$tools-objdump", '-d', '--no-show-raw-insn', $file)) {
 		$text{hex $1} = $2 if /^ *([0-9a-f]+):\t(.*)/;
 	}
 	return;
@@ -58,14 +63,15 @@ sub read_file {
 sub block_ends_in_call {
 	my ($at) = @_;
 
-	$at += 4 while ($text{$at} // 'ret') !~ /^(b|bl|br|blr|b\.\w+|[ct]bn?z|ret)\b/;
-	return ($text{$at} // '') =~ /^blr?\b/;
+	$at += 2 while $function{$at} &&
+		($text{$at} // '') !~ /^(?:b|bl|bx|blx|br|blr|[ct]bn?z|tb[bh]|ret)$CONDITION\s|^ret$|pc}/;
+	return ($text{$at} // '') =~ /^bl[rx]?\s/;
 }
 
 # Returns how far FILE was moved, and by address: calls, and all runs of the first instruction.
 sub run_with_log {
 	my (%calls, %runs, %last);
-	my $said = join('', output_of('sh', '-c', '"$@" 2>&1', 'sh', 'qemu-aarch64', '-d', 'exec,nochain',
+	my $said = join('', output_of('sh', '-c', '"$@" 2>&1', 'sh', $emulator, '-d', 'exec,nochain',
 				      '-D', 'log', '-E', 'LD_DEBUG=files', @command));
 	my $base = basename($file);
 	my $bias = $said =~ /file=\Q$base\E .*generating link map\n.* base: (\w+)/ ? hex $1 : 0;
@@ -144,7 +150,7 @@ sub ask_gdb {
 	my $qemu = fork // die "fork: $!\n";
 	if (!$qemu) {
 		open(STDOUT, '>', '/dev/null') or die "/dev/null: $!\n";
-		exec('qemu-aarch64', '-g', 'socket', @command) or die "qemu: $!\n";
+		exec($emulator, '-g', 'socket', @command) or die "qemu: $!\n";
 	}
 	sleep(0.05) until -S 'socket';
 	for (output_of(qw(timeout -s KILL 120 gdb-multiarch -nx -batch), $command[0],
@@ -158,8 +164,8 @@ sub ask_gdb {
 		if (!$stack) {
 			$stack = $stacks{$at} = [$name{$at}];
 			%seen = ();
-		} elsif (!$seen{"$pc $sp"} && $function{$at - 4}) {
-			unshift @$stack, $name{$function{$at - 4}};
+		} elsif (!$seen{"$pc $sp"} && $function{$at - 2}) {
+			unshift @$stack, $name{$function{$at - 2}};
 		}
 		# An inlined function's frame has the same two as the next.
 		$seen{"$pc $sp"} = 1;
@@ -191,9 +197,9 @@ sub can_jump_away {
 	my ($symbol) = @_;
 
 	for my $start (grep { $name{$_} eq $symbol } keys %end) {
-		for (my $at = $start; $at < $end{$start}; $at += 4) {
-			return 1 if $text{$at} =~ /^br\b/;
-			return 1 if $text{$at} =~ /^(?:b|b\.\w+|[ct]bn?z)\s.*?(\w+) </ &&
+		for my $at (grep { $text{$_} } $start .. $end{$start} - 1) {
+			return 1 if $text{$at} =~ /^(?:br|bx)\s+(?!lr)/;
+			return 1 if $text{$at} =~ /^(?:b$CONDITION|[ct]bn?z)\s.*?(\w+) </ &&
 				($function{hex $1} // 0) != $start;
 		}
 	}
