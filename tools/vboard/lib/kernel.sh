@@ -9,7 +9,7 @@ DEFAULT_KERNEL=6.12
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
 # shellcheck disable=SC2034 # guest.sh reads GUEST_ARCH
 select_kernel() {
-	printf '%s\n' "${KERNELS[@]}" debug armv7 | grep -qxF -- "$1" || return
+	[[ $1 != *' '* && " ${KERNELS[*]} debug armv7 " == *" $1 "* ]] || return
 	KERNEL_NAME=$1 GUEST_ARCH=arm64 KERNEL_ARCH=arm64 TRIPLET=aarch64-linux-gnu
 	[ "$1" != armv7 ] || GUEST_ARCH=armhf KERNEL_ARCH=arm TRIPLET=arm-linux-gnueabihf
 }
