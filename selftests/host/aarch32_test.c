@@ -8,11 +8,6 @@
 #define DECODE "etmctl decode "
 #define PATH   "$TOP/selftests/armv7/path "
 
-static void use_captures(void)
-{
-	sh("ln -s $RECORDED/* .");
-}
-
 static const char *folded(const char *options, const char *capture)
 {
 	return sh(DECODE "--format folded %s captures/%s", options, capture);

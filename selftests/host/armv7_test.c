@@ -13,11 +13,6 @@ static const char *const cores[] = { "a15", "a9", "a7" };
 #define for_each_core(core) \
 	for (const char *const *core = cores; core < cores + ARRAY_SIZE(cores); core++)
 
-static void use_captures(void)
-{
-	sh("ln -s $RECORDED/* .");
-}
-
 /* Nothing, if the same instructions ran as under qemu-user. */
 static const char *difference(const char *program, const char *core, const char *capture)
 {

@@ -49,11 +49,6 @@ static const struct {
 	{ "hot > often", 900 },
 };
 
-static void use_captures(void)
-{
-	sh("ln -s $RECORDED/* .");
-}
-
 static int count_endings(const struct strings *lines, const char *ending)
 {
 	int count = 0;

@@ -12,11 +12,6 @@
 /* As in compiler.c. */
 #define LOOP_INSTRUCTIONS(nops) (1000 * ((nops) + 2) + 1)
 
-static void use_captures(void)
-{
-	sh("ln -s $RECORDED/* .");
-}
-
 /* How many things agree; or 0, if any does not. */
 static u64 agreeing(const char *mode, const char *arguments)
 {

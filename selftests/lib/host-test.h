@@ -41,4 +41,10 @@ static inline int run_with_captures(int argc, char **argv, const char *setup)
 	return status;
 }
 
+/* Links them into the case's own folder. */
+static inline void use_captures(void)
+{
+	sh("ln -s $RECORDED/* .");
+}
+
 #endif
