@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-#   make          etmctl and libetmtrace, and the module if KDIR is an arm64 kernel with CoreSight
+#   make          etmctl and libetmtrace, and the module if KDIR is an Arm kernel with CoreSight
 #   make install  all three; also `make install-dkms` and `make uninstall`
 #   make demo     trace a program on the virtual board
 #   make check    the quick tests, which need no board
@@ -33,10 +33,11 @@ ETMCTL_FLAGS = $(BASE_FLAGS) -Itools/etmctl -Itools/libetmtrace -Idriver -I$(O) 
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags json-c))
 ETMCTL_LIBS := -lsysfs -ljson-c -lcapstone -liberty $(LIBRARY_LIBS)
 
-ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c driver/arch/*.c)
+ARCH_SOURCES := driver/arch/*.c driver/*/arch/*.c
+ETMCTL_SOURCES := $(wildcard tools/etmctl/*.c tools/etmctl/*/*.c tools/etmctl/*/*/*.c $(ARCH_SOURCES))
 ETMCTL_OBJECTS := $(ETMCTL_SOURCES:%.c=$(O)/obj/%.o)
 PRESETS := $(wildcard tools/etmctl/config/presets/*.preset)
-HAS_CORESIGHT := $(shell grep -scE '^CONFIG_(ARM64|CORESIGHT)=[ym]' $(KDIR)/.config)
+HAS_CORESIGHT := $(shell grep -scE '^CONFIG_(ARM|ARM64|CORESIGHT)=[ym]' $(KDIR)/.config)
 
 .PHONY: all module demo check test test-long lint bench clean
 .DELETE_ON_ERROR:
@@ -45,7 +46,7 @@ ifeq ($(HAS_CORESIGHT),2)
 all: $(O)/etmctl $(O)/$(SONAME) module
 else
 all: $(O)/etmctl $(O)/$(SONAME)
-	@echo "Left the module out: $(KDIR) has no headers for an arm64 kernel with CoreSight. Set KDIR."
+	@echo "Left the module out: $(KDIR) has no headers for an arm64 or armhf kernel with CoreSight. Set KDIR."
 endif
 
 $(O)/etmctl: $(ETMCTL_OBJECTS) $(O)/libetmtrace.a

@@ -15,31 +15,23 @@
 #include "compat/syscfg.h"
 #include "freeze/freeze.h"
 
-/* Registers that are the driver's own business, or only describe the unit. */
-#define TRCPRGCTLR    0x004
-#define TRCSTATR      0x00c
-#define TRCRSR	      0x028
-#define TRCTRACEIDR   0x040
-#define TRCIDR(n)     ((n) < 8 ? 0x1e0 + 4 * (n) : 0x160 + 4 * (n))
-#define TRCOSLAR      0x300
-#define TRCOSLSR      0x304
-#define TRCPDCR	      0x310
-#define TRCPDSR	      0x314
-#define TRCCLAIMSET   0xfa0
-#define TRCCLAIMCLR   0xfa4
-#define TRCLAR	      0xfb0
-#define TRCLSR	      0xfb4
-#define TRCAUTHSTATUS 0xfb8
-#define TRCDEVARCH    0xfbc
-#define TRCDEVID      0xfc8
-#define TRCDEVTYPE    0xfcc
-#define TRCPIDR(n)    (0xfe0 + 4 * (n))
+#ifdef ETMX_WITH_ETM4
+#include "etm4/unit.h"
+#else
+#include "etm3/unit.h"
+#endif
 
-#define DEVARCH_ETMV4	     0x47704a13
-#define DEVARCH_ETE	     0x47705a13
-#define DEVARCH_REVISION     GENMASK(19, 16)
-#define DEVARCH_ANY_REVISION 0xfff0ffff
-#define DEVTYPE_PE_TRACE     0x13
+/* The management registers that the families have in common. */
+#define ETMX_OSLAR	0x300
+#define ETMX_OSLSR	0x304
+#define ETMX_PDCR	0x310
+#define ETMX_PDSR	0x314
+#define ETMX_CLAIMSET	0xfa0
+#define ETMX_CLAIMCLR	0xfa4
+#define ETMX_LAR	0xfb0
+#define ETMX_LSR	0xfb4
+#define ETMX_AUTHSTATUS 0xfb8
+#define ETMX_PIDR(n)	(0xfe0 + 4 * (n))
 
 #define ETMX_NO_TRACE_ID \
 	"the trace IDs have run out; each unit keeps its own until the driver is reloaded, so reload it and trace fewer CPUs"
@@ -49,9 +41,9 @@
  * @image:		the registers
  * @index:		which instance of each resource the indexed files show
  * @singles:		comparators taken through addr_single
- * @resource_ranges:	ranges taken through addr_range that are not filters
- * @exclude_ranges:	mode bit 0
- * @pinned_levels:	TRCVICTLR exclusions made through ns_exlevel_vinst, which
+ * @resource_ranges:	ETMv4: ranges taken through addr_range that are not filters
+ * @exclude_ranges:	ETMv4: mode bit 0
+ * @pinned_levels:	ETMv4: TRCVICTLR exclusions made through ns_exlevel_vinst, which
  *			a later write to mode leaves alone
  * @written_live:	registers written through live/, for the next enable only
  * @shows_final:	registers whose files show how the last run left them
@@ -79,7 +71,7 @@ static inline void etmx_forget_live(struct etmx_staged *staged)
  * @live:	the bits that hardware changes, as they were when it last stopped
  * @used:	the resources that need programming
  * @trace_id:	its ID on the trace bus
- * @prohibits_user: TRFCR hides that level from the unit, triggers and all
+ * @prohibits_user: TRFCR, if the CPU has it, hides that level from the unit, triggers and all
  * @prohibits_kernel: likewise
  */
 struct etmx_run {
@@ -107,13 +99,6 @@ struct etmx_perf {
 	struct etmx_perf_filters filters;
 };
 
-/* Where the core writes a configfs configuration. */
-struct etmx_configs {
-	etmx_cscfg_lock_t lock;
-	struct etmx_image image;
-	bool attached;
-};
-
 enum etmx_state {
 	ETMX_OFF,
 	ETMX_TRACING,
@@ -139,18 +124,14 @@ struct etmx_stats {
  * @online_work:	what has to wait until the CPU is online
  * @bring_up_lock:	keeps that work and probe apart
  * @reboot_notifier:	stops it before a reboot or kexec
- * @skip_power_up:	TRCPDCR must not be touched
- * @throttles_commit:	the CPU must be slowed down, or the trace overflows
- * @has_trfcr:		the CPU can prohibit trace
- * @os_lock_model:	the OSLM bits of TRCOSLSR
- * @devarch:		TRCDEVARCH
+ * @os_lock_model:	the OSLM bits of its OSLSR
  * @caps:		what it has
- * @single_shot_abilities: the read-only bits of each TRCSSCSR
+ * @family:		what only its family keeps
  * @files:		the attribute groups, some of which are made to measure
  * @lock:		covers the members from @staged to @ever_enabled
  * @staged:		see struct etmx_staged
  * @applied:		the staged image that the sysfs run was built from
- * @spare:		where a sysfs run is built
+ * @spare:		where a sysfs run is built, and room for an image at other times
  * @final:		the live state that the last sysfs run ended with
  * @last_error:		why the last refusal happened
  * @in_sysfs_run:	enable_source is 1
@@ -160,7 +141,6 @@ struct etmx_stats {
  * @is_shut_down:	the kernel is ending, so nothing may start the unit again
  * @stats:		since the module was loaded
  * @perf:		see struct etmx_perf
- * @configs:		see struct etmx_configs
  *
  * The hardware, and the members from @run to @stats, have no lock. Only the unit's
  * own CPU touches them, with interrupts off, which also keeps out power-down. While
@@ -176,13 +156,9 @@ struct etmx_unit {
 	struct work_struct online_work;
 	struct mutex bring_up_lock; /* see above */
 	struct notifier_block reboot_notifier;
-	bool skip_power_up;
-	bool throttles_commit;
-	bool has_trfcr;
 	u8 os_lock_model;
-	u32 devarch;
 	struct etmx_caps caps;
-	u8 single_shot_abilities[ETMX_MAX_SINGLE_SHOTS];
+	struct etmx_family_data family;
 	const struct attribute_group **files;
 
 	struct mutex lock; /* see above */
@@ -199,7 +175,6 @@ struct etmx_unit {
 	bool is_shut_down;
 	struct etmx_stats stats;
 	struct etmx_perf perf;
-	struct etmx_configs configs;
 };
 
 /* probe.c */
@@ -207,12 +182,11 @@ int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk)
 void etmx_remove(struct device *dev);
 extern const struct dev_pm_ops etmx_pm_ops;
 
-/* sysreg.c */
-u64 etmx_sysreg_read(u32 offset, bool relaxed, bool is_64bit);
-void etmx_sysreg_write(u64 value, u32 offset, bool relaxed, bool is_64bit);
+/* Nothing could stop a run whose unit was unbound under it. */
+#define ETMX_DRIVER_COMMON \
+	.name = "coresight-etmx", .pm = pm_ptr(&etmx_pm_ops), .suppress_bind_attrs = true
 
-/* identify.c and hw.c: on the unit's CPU, with interrupts off. */
-int etmx_identify(struct etmx_unit *unit, void *unused);
+/* hw.c: on the unit's CPU, with interrupts off. */
 int etmx_hw_begin(struct etmx_unit *unit, struct etmx_problem *problem);
 void etmx_hw_end(struct etmx_unit *unit);
 void etmx_hw_pause(struct etmx_unit *unit);
@@ -238,25 +212,18 @@ int etmx_sysfs_enable(struct etmx_unit *unit);
 void etmx_sysfs_disable(struct etmx_unit *unit);
 int etmx_sysfs_commit(struct etmx_unit *unit);
 
-/* configs.c */
+/* own-config.c */
 bool etmx_is_own_config(u32 id);
-int etmx_apply_config(struct etmx_unit *unit, u32 id, int preset, struct etmx_image *image,
-		      struct etmx_problem *problem);
-int etmx_apply_sysfs_config(struct etmx_unit *unit, struct etmx_image *image);
-int etmx_configs_attach(struct etmx_unit *unit);
-int etmx_configs_init(void);
-void etmx_configs_exit(void);
-
-/* perf-image.c */
-void etmx_perf_offer_staged(struct etmx_unit *unit);
-int etmx_perf_image(struct etmx_unit *unit, const struct perf_event *event,
-		    struct etmx_image *image, struct etmx_problem *problem);
-int etmx_perf_add_filters(const struct etmx_caps *caps, const struct etmx_perf_filters *filters,
-			  struct etmx_image *image, struct etmx_problem *problem);
+int etmx_own_config_init(void);
+void etmx_own_config_exit(void);
 
 /* perf-run.c */
+void etmx_perf_offer_staged(struct etmx_unit *unit);
 int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace_id);
 void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event);
+
+/* kernel-text.c. The file goes when @directory does. */
+int etmx_add_text_file(struct kobject *directory);
 
 /* sysfs/ */
 void etmx_reset_staged(struct etmx_unit *unit);

@@ -1,55 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs for a cs_etm perf event: one for each time that it is scheduled in. */
-#include "etmx.h"
+#include "family.h"
 
-/*
- * What the hardware changes belongs to the event, so that it follows a thread
- * from CPU to CPU. It fits in two words that the cs_etm PMU has no use for.
- */
-#define kept_counters(event) ((event)->hw.config_base)
-#define kept_flags(event)    ((event)->hw.event_base)
-#define KEPT_COUNTER(n)	     (CNTVR_VALUE << 16 * (n))
-#define KEPT_FIRED(n)	     BIT(n)
-#define KEPT_STATE	     GENMASK(9, 8)
-#define KEPT_ANYTHING	     BIT(10)
+#define CONFIG_PRESET_FIELD GENMASK_ULL(3, 0)
+#define CONFIG2_CONFIG_ID   GENMASK_ULL(63, 32)
 
-static void keep_state(struct perf_event *event, const struct etmx_run *run)
+/* Events start in atomic context, so they read a copy of the staged image. */
+void etmx_perf_offer_staged(struct etmx_unit *unit)
 {
-	struct etmx_perf_filters *filters = event->hw.addr_filters;
-	const u64 *live = run->live.reg;
-	unsigned int n;
+	unsigned long flags;
 
-	kept_flags(event) = KEPT_ANYTHING | FIELD_PREP(KEPT_STATE, live[TRCSEQSTR] & SEQSTR_STATE);
-	for (n = 0; n < ETMX_MAX_SINGLE_SHOTS; n++)
-		if (live[TRCSSCSR + n] & SSCSR_STATUS)
-			kept_flags(event) |= KEPT_FIRED(n);
-	for (n = 0; n < ETMX_MAX_COUNTERS; n++)
-		kept_counters(event) = etmx_replace(KEPT_COUNTER(n), kept_counters(event),
-						    live[TRCCNTVR + n]);
-	if (run->used.of[ETMX_START_STOP])
-		filters->started = live[TRCVICTLR] & VICTLR_SSSTATUS;
+	raw_spin_lock_irqsave(&unit->perf.staged_lock, flags);
+	unit->perf.staged = unit->staged.image;
+	raw_spin_unlock_irqrestore(&unit->perf.staged_lock, flags);
 }
 
-static void resume_state(const struct perf_event *event, struct etmx_run *run)
+static int take_configuration(struct etmx_unit *unit, const struct perf_event_attr *attr,
+			      struct etmx_image *image, struct etmx_problem *problem)
 {
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
-	u64 *live = run->live.reg;
-	unsigned int n;
+	unsigned int preset = FIELD_GET(CONFIG_PRESET_FIELD, attr->config);
+	u32 id = FIELD_GET(CONFIG2_CONFIG_ID, attr->config2);
 
-	run->live = run->active;
-	/* This much a new thread inherits. */
-	if (filters->started)
-		live[TRCVICTLR] |= VICTLR_SSSTATUS;
-	if (!(kept_flags(event) & KEPT_ANYTHING))
-		return;
+	if (!etmx_is_own_config(id)) {
+		etmx_default_image(&unit->caps, image);
+		return id ? etmx_apply_config(unit, id, preset, image, problem) : 0;
+	}
+	if (preset)
+		return etmx_refuse(problem, "the configuration has no preset %u", preset);
 
-	if (!filters->started)
-		live[TRCVICTLR] &= ~VICTLR_SSSTATUS;
-	live[TRCSEQSTR] = FIELD_GET(KEPT_STATE, kept_flags(event));
-	for (n = 0; n < ETMX_MAX_SINGLE_SHOTS; n++)
-		live[TRCSSCSR + n] = kept_flags(event) & KEPT_FIRED(n) ? SSCSR_STATUS : 0;
-	for (n = 0; n < ETMX_MAX_COUNTERS; n++)
-		live[TRCCNTVR + n] = etmx_get(KEPT_COUNTER(n), kept_counters(event));
+	raw_spin_lock(&unit->perf.staged_lock);
+	*image = unit->perf.staged;
+	raw_spin_unlock(&unit->perf.staged_lock);
+	return 0;
 }
 
 /* The same for an event and for the copies that new threads inherit. */
@@ -66,6 +48,7 @@ static int build_run(struct etmx_unit *unit, struct perf_event *event, struct et
 	u64 id = family_id(event);
 	struct etmx_perf *perf = &unit->perf;
 	struct etmx_run *run = &unit->run;
+	bool is_same_event;
 
 	perf_event_addr_filters_sync(event);
 	if (perf->event_id == id && !memcmp(&perf->filters, filters, compared))
@@ -75,10 +58,13 @@ static int build_run(struct etmx_unit *unit, struct perf_event *event, struct et
 	 * A failure below leaves the run half built, so it is nobody's until the end. If only
 	 * the event's address filters have changed, its image is still good.
 	 */
-	if (xchg(&perf->event_id, 0) != id && etmx_perf_image(unit, event, &perf->image, problem))
+	is_same_event = perf->event_id == id;
+	perf->event_id = 0;
+	if (!is_same_event && (take_configuration(unit, &event->attr, &perf->image, problem) ||
+			       etmx_perf_add_options(&unit->caps, event, &perf->image, problem)))
 		return -EINVAL;
 	run->active = perf->image;
-	if (etmx_perf_add_filters(&unit->caps, filters, &run->active, problem) ||
+	if (etmx_perf_add_filters(&unit->caps, event, &run->active, problem) ||
 	    etmx_activate_image(&unit->caps, &run->active, &run->used, problem))
 		return -EINVAL;
 	run->prohibits_user = event->attr.exclude_user;
@@ -97,7 +83,7 @@ static int begin_run(struct etmx_unit *unit, struct perf_event *event, int trace
 	if (build_run(unit, event, problem))
 		return -EINVAL;
 
-	resume_state(event, &unit->run);
+	etmx_perf_resume_state(event, &unit->run);
 	unit->run.trace_id = trace_id;
 	return etmx_hw_begin(unit, problem);
 }
@@ -128,6 +114,6 @@ int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace
 void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event)
 {
 	etmx_hw_end(unit);
-	keep_state(event, &unit->run);
+	etmx_perf_keep_state(event, &unit->run);
 	etmx_freeze_perf_run_ended();
 }

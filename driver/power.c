@@ -11,9 +11,12 @@
 #define PM_SAVE_NEVER 1
 
 static int pm_save_enable;
+/* Mainline's driver for the older units has no such choice, so nor do we. */
+#ifdef ETMX_WITH_ETM4
 module_param(pm_save_enable, int, 0444);
 MODULE_PARM_DESC(pm_save_enable,
 		 "1: do not stop for idle, but ask for power; 0, 2: save and restore");
+#endif
 
 static DEFINE_PER_CPU(struct etmx_unit *, units);
 static enum cpuhp_state online_state;
@@ -159,9 +162,10 @@ int etmx_power_init(void)
 	ret = etmx_follow_hotplug(cpu_coming_up, cpu_going_down);
 	if (ret) {
 		pr_err("mainline's ETM driver has the trace units; %s\n",
-		       IS_BUILTIN(CONFIG_CORESIGHT_SOURCE_ETM4X) ?
-			       "it is built in, so boot with initcall_blacklist=etm4x_init" :
-			       "end its runs, run 'modprobe -r coresight-etm4x', and load this one again");
+		       ETMX_MAINLINE_IS_BUILT_IN ?
+			       "it is built in, so boot with initcall_blacklist=" ETMX_MAINLINE_INITCALL :
+			       "end its runs, run 'modprobe -r " ETMX_MAINLINE
+			       "', and load this one again");
 		return ret;
 	}
 

@@ -4,10 +4,9 @@
 #include <linux/clk.h>
 #include <linux/module.h>
 #include <linux/pm_runtime.h>
-#include <linux/property.h>
 #include <linux/reboot.h>
 
-#include "etmx.h"
+#include "family.h"
 
 static int boot_enable;
 module_param(boot_enable, int, 0444);
@@ -54,7 +53,6 @@ static int register_source(struct etmx_unit *unit)
 		.dev = unit->dev,
 		.access = unit->access,
 	};
-	bool is_ete = etmx_is_ete(&unit->caps);
 	struct coresight_device *csdev;
 	int ret;
 
@@ -64,7 +62,7 @@ static int register_source(struct etmx_unit *unit)
 	if (ret)
 		return ret;
 	desc.groups = unit->files;
-	desc.name = devm_kasprintf(unit->dev, GFP_KERNEL, "%s%d", is_ete ? "ete" : "etm",
+	desc.name = devm_kasprintf(unit->dev, GFP_KERNEL, "%s%d", etmx_name_prefix(unit),
 				   unit->cpu);
 	if (!desc.name)
 		return -ENOMEM;
@@ -85,16 +83,11 @@ static int register_source(struct etmx_unit *unit)
 	unit->reboot_notifier.notifier_call = stop_for_reboot;
 	register_reboot_notifier(&unit->reboot_notifier);
 
-	if (is_ete)
-		dev_info(&csdev->dev, "CPU%d: ETE v1.%lu\n", unit->cpu,
-			 FIELD_GET(DEVARCH_REVISION, unit->devarch));
-	else
-		dev_info(&csdev->dev, "CPU%d: ETM v4.%lu\n", unit->cpu,
-			 FIELD_GET(IDR1_MINOR, unit->caps.idr[1]));
+	etmx_announce(unit);
 	return 0;
 
 detach_configs:
-	cscfg_unregister_csdev(csdev);
+	etmx_configs_detach(unit);
 unregister:
 	unregister_source(csdev);
 	WRITE_ONCE(unit->csdev, NULL);
@@ -138,21 +131,18 @@ static void unregister_unit(struct etmx_unit *unit)
 	if (unit->csdev) {
 		unregister_reboot_notifier(&unit->reboot_notifier);
 		etm_perf_symlink(unit->csdev, false);
-		cscfg_unregister_csdev(unit->csdev);
+		etmx_configs_detach(unit);
 		unregister_source(unit->csdev);
 		coresight_trace_id_put_cpu_id(unit->cpu);
 	}
 }
 
-static int find_registers(struct etmx_unit *unit, struct resource *registers)
+static int map_registers(struct etmx_unit *unit, struct resource *registers)
 {
 	void __iomem *base;
 
-	if (!registers) {
-		unit->access.read = etmx_sysreg_read;
-		unit->access.write = etmx_sysreg_write;
+	if (!registers)
 		return 0;
-	}
 
 	base = devm_ioremap_resource(unit->dev, registers);
 	unit->access = CSDEV_ACCESS_IOMEM(base);
@@ -172,14 +162,13 @@ int etmx_probe(struct device *dev, struct resource *registers, struct clk *pclk)
 	unit->cpu = coresight_get_cpu(dev);
 	if (unit->cpu < 0)
 		return unit->cpu;
-	ret = find_registers(unit, registers);
+	ret = map_registers(unit, registers) ?: etmx_read_firmware(unit);
 	if (ret)
 		return ret;
 	unit->pclk = pclk;
 	unit->atclk = devm_clk_get_optional_enabled(dev, "atclk");
 	if (IS_ERR(unit->atclk))
 		return PTR_ERR(unit->atclk);
-	unit->skip_power_up = device_property_read_bool(dev, "qcom,skip-power-up");
 	raw_spin_lock_init(&unit->perf.staged_lock);
 	mutex_init(&unit->bring_up_lock);
 	mutex_init(&unit->lock);

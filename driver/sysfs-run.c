@@ -2,7 +2,7 @@
 /* Runs of the staged configuration: enable_source and commit. */
 #include <linux/cleanup.h>
 
-#include "etmx.h"
+#include "family.h"
 
 static atomic_t runs;
 
@@ -14,10 +14,8 @@ static int build_run(struct etmx_unit *unit, bool will_run)
 	int ret;
 
 	run->active = unit->staged.image;
-	if (will_run && etmx_apply_sysfs_config(unit, &run->active))
-		return -EINVAL;
-	etmx_find_pids_in_vmid(&unit->caps, &run->active);
-	ret = etmx_activate_image(&unit->caps, &run->active, &run->used, &unit->last_error);
+	ret = etmx_complete_image(unit, &run->active, will_run) ?:
+		      etmx_activate_image(&unit->caps, &run->active, &run->used, &unit->last_error);
 	if (ret)
 		return ret;
 

@@ -16,11 +16,16 @@ HOST_TESTS := $(filter %_test,$(call programs_in,host))
 PLUGINS := $(patsubst %.c,$(O)/%.so,$(wildcard selftests/workloads/plugin-*.c))
 WORKLOADS := $(filter-out $(PLUGINS:.so=),$(call programs_in,workloads)) \
 	$(O)/selftests/workloads/workload-pie $(O)/selftests/workloads/workload-threads $(PLUGINS)
+ifeq ($(ARCH),arm)
+# Those have A64 code in them. The rest are Thumb code, but for one more build of the workload.
+WORKLOADS := $(filter-out %/bare %/faulty,$(WORKLOADS)) $(O)/selftests/workloads/workload-arm
+endif
 TEST_OBJECTS := $(call objects_in,selftests/lib/*.c tools/vboard/guest/ask.c)
 MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)
-CONFIG_OBJECTS := $(call objects_in,tools/libetmtrace/util/*.c tools/etmctl/config/*.c driver/arch/*.c)
+CONFIG_OBJECTS := $(call objects_in,tools/libetmtrace/util/*.c tools/etmctl/config/*.c \
+	tools/etmctl/config/*/*.c $(ARCH_SOURCES))
 
-.PHONY: workloads host-tests install-selftests guest-tools guest-root type-check tidy
+.PHONY: workloads host-tests install-selftests guest-root type-check tidy
 
 $(O)/obj/selftests/%.o: selftests/%.c Makefile
 	@echo "  CC      $<"
@@ -38,8 +43,9 @@ WORKLOAD_FLAGS := $(BASE_FLAGS) -O1 -g -fno-inline -fno-optimize-sibling-calls -
 	-Wno-missing-prototypes
 $(O)/selftests/workloads/bare: WORKLOAD_FLAGS += -static -nostdlib -Wl,-e,main
 $(O)/selftests/workloads/workload: WORKLOAD_FLAGS += -static
+$(O)/selftests/workloads/workload-arm: WORKLOAD_FLAGS += -static -marm
 $(O)/selftests/workloads/workload-threads: WORKLOAD_FLAGS += -static -DWITH_THREADS
-$(addprefix $(O)/selftests/workloads/,workload workload-pie workload-threads): \
+$(addprefix $(O)/selftests/workloads/,workload workload-arm workload-pie workload-threads): \
 	$(addprefix selftests/workloads/,workload.c workload.h returns.S)
 $(filter $(WORKLOADS),$(call programs_in,workloads)): $(O)/%: %.c
 $(PLUGINS): WORKLOAD_FLAGS += -shared -fPIC
@@ -57,7 +63,7 @@ $(O)/vboard-control: $(wildcard tools/vboard/guest/*.[ch]) selftests/Makefile.in
 # copy is moved for the same reason as vboard-control.
 $(O)/etmctl-static: $(ETMCTL_OBJECTS) $(O)/libetmtrace.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -s -static -Wl,-Ttext-segment=0x20000000 -o $@ $^ $(ETMCTL_LIBS) \
-		-lopencsd -L$(SYSROOT)/usr/lib/gcc/aarch64-linux-gnu/12 -lstdc++ -lz -llzma -lbz2 -lm
+		-lopencsd -L$(SYSROOT)/usr/lib/gcc/$(shell $(CC) -dumpmachine)/12 -lstdc++ -lz -llzma -lbz2 -lm
 
 workloads: $(WORKLOADS)
 host-tests: $(O)/etmctl $(HOST_TESTS)
@@ -67,15 +73,12 @@ install-selftests: $(GUEST_TESTS) $(WORKLOADS)
 	install -D -m 644 -t $(LIBEXEC)/data Documentation/ABI/* Documentation/*.rst \
 		selftests/samples/*.state
 
-# What the virtual boards have, besides Debian's packages. The 32-bit ones have only the first.
-guest-tools: PREFIX := /usr
-guest-tools: install-etmctl $(O)/vboard-control
+# What the virtual boards have, besides Debian's packages.
+guest-root: PREFIX := /usr
+guest-root: install-etmctl $(O)/vboard-control install-selftests module $(O)/etmctl-static
 	install tools/vboard/guest/init $(DESTDIR)/init
 	install $(O)/vboard-control $(DESTDIR)/usr/bin/vboard-stat
 	for name in regs set violations; do ln -sf vboard-stat $(DESTDIR)/usr/bin/vboard-$$name; done
-
-guest-root: PREFIX := /usr
-guest-root: guest-tools install-selftests module $(O)/etmctl-static
 	$(CROSS_COMPILE)strip --strip-debug $(MODULE_DIR)/coresight-etmx.ko \
 		$(addprefix $(LIBEXEC)/,$(notdir $(GUEST_TESTS)))
 	install -D $(O)/etmctl-static $(LIBEXEC)/static/etmctl

@@ -1,147 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From an image as people write it to one that hardware accepts. */
+/* The rules for images that every family has, and the way to a family's own. */
 #include "image.h"
 
-#define DEFAULT_SYNC_PERIOD 12
-
-/* Traces everything that Linux itself runs. */
 void etmx_default_image(const struct etmx_caps *caps, struct etmx_image *image)
 {
-	u32 foreign = VICTLR_EXLEVEL_S | (caps->kernel_el == 2 ? 0 : VICTLR_EXCLUDE_EL(2));
-
 	memset(image, 0, sizeof(*image));
-	image->reg[TRCSYNCPR] = DEFAULT_SYNC_PERIOD;
-	image->reg[TRCVICTLR] = EVENT_ALWAYS | VICTLR_SSSTATUS |
-				(foreign & etmx_reg_fields(caps, TRCVICTLR));
+	etmx_family_of(caps)->default_image(caps, image);
 }
 
-static void clear_masked_bytes(struct etmx_image *image, enum etmx_reg values, enum etmx_reg masks)
+void etmx_find_used(const struct etmx_caps *caps, const struct etmx_image *image,
+		    struct etmx_resources *used)
 {
-	u64 ignored = image->reg[masks + 1] << 32 | image->reg[masks];
-
-	for (; ignored; ignored &= ignored - 1) {
-		unsigned int bit = __ffs64(ignored);
-
-		image->reg[values + bit / 8] &= ~(0xffULL << 8 * (bit % 8));
-	}
+	*used = (struct etmx_resources){ .family = caps->has.family };
+	etmx_family_of(caps)->find_used(caps, image, used);
 }
 
-static void swap_bits(u64 *value, unsigned int a, unsigned int b)
+int etmx_refuse(struct etmx_problem *problem, const char *format, ...)
 {
-	if (((*value >> a) ^ (*value >> b)) & 1)
-		*value ^= BIT(a) | BIT(b);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(problem->text, sizeof(problem->text), format, args);
+	va_end(args);
+	return -EINVAL;
 }
 
-static void swap_comparators(struct etmx_image *image, unsigned int a, unsigned int b)
+int etmx_check_fields(const struct etmx_caps *caps, enum etmx_reg reg, u64 value,
+		      struct etmx_problem *problem)
 {
-	u64 *reg = image->reg;
-	unsigned int n;
+	u64 fields = etmx_reg_fields(caps, reg);
 
-	swap(reg[TRCACVR + a], reg[TRCACVR + b]);
-	swap(reg[TRCACATR + a], reg[TRCACATR + b]);
-	swap_bits(&reg[TRCVISSCTLR], a, b);
-	swap_bits(&reg[TRCVISSCTLR], a + 16, b + 16);
-	for (n = 0; n < ETMX_MAX_SINGLE_SHOTS; n++)
-		swap_bits(&reg[TRCSSCCR + n], a, b);
-	for (n = 0; n < ETMX_MAX_SELECTORS; n++)
-		if (FIELD_GET(RSCTLR_GROUP, reg[TRCRSCTLR + n]) == GROUP_ADDRESSES)
-			swap_bits(&reg[TRCRSCTLR + n], a, b);
-}
-
-static bool is_start(const struct etmx_image *image, unsigned int n)
-{
-	return image->reg[TRCVISSCTLR] & BIT(n);
-}
-
-static int check_start_stop(const struct etmx_image *image, u16 points,
-			    struct etmx_problem *problem)
-{
-	unsigned int a, b;
-
-	for (a = 0; points >> a; a++)
-		for (b = a + 1; (points & BIT(a)) && points >> b; b++)
-			if ((points & BIT(b)) && is_start(image, a) != is_start(image, b) &&
-			    image->reg[TRCACVR + a] == image->reg[TRCACVR + b])
-				return etmx_refuse(
-					problem,
-					"TRCVISSCTLR.START and .STOP share an address, in comparators %u and %u",
-					a, b);
+	if (!etmx_includes(&caps->has, reg))
+		return etmx_refuse(problem, "this unit has no %s",
+				   etmx_resource_name(etmx_bank_of(reg)->resource));
+	if (value & ~fields)
+		return etmx_refuse_reg(problem, reg,
+				       " has no bit %u on this unit; its bits are 0x%llx",
+				       (unsigned int)__ffs64(value & ~fields), fields);
 	return 0;
 }
 
-/* Hardware wants start and stop comparators numbered in the order of their addresses. */
-static int sort_start_stop(struct etmx_image *image, u16 points, u32 ranges,
-			   struct etmx_problem *problem)
+int etmx_check_value(const struct etmx_caps *caps, enum etmx_reg reg, u64 value,
+		     struct etmx_problem *problem)
 {
-	unsigned int a, b;
+	return etmx_check_fields(caps, reg, value, problem) ?:
+		       etmx_family_of(caps)->check_value(caps, reg, value, problem);
+}
 
-	for (a = 0; points >> a; a++) {
-		for (b = a + 1; (points & BIT(a)) && points >> b; b++) {
-			if (!(points & BIT(b)) ||
-			    image->reg[TRCACVR + a] <= image->reg[TRCACVR + b])
-				continue;
-			if (ranges & (BIT(a / 2) | BIT(b / 2)))
-				return etmx_refuse(
-					problem,
-					"TRCVISSCTLR needs comparators %u and %u in order of address, and one cannot move because it is half of a range",
-					a, b);
-			swap_comparators(image, a, b);
-		}
-	}
+int etmx_check_range(const struct etmx_image *image, enum etmx_reg addresses, enum etmx_reg types,
+		     unsigned int low, struct etmx_problem *problem)
+{
+	if (image->reg[addresses + low] > image->reg[addresses + low + 1])
+		return etmx_refuse_reg(problem, addresses + low,
+				       ".ADDRESS is above the end of its range, %s",
+				       etmx_reg_name(addresses + low + 1).text);
+	if (image->reg[types + low] != image->reg[types + low + 1])
+		return etmx_refuse_reg(problem, types + low,
+				       " and %s differ, but the halves of a range must be alike",
+				       etmx_reg_name(types + low + 1).text);
 	return 0;
 }
 
-/**
- * etmx_activate_image() - check an image and make it ready to program
- * @caps:	the unit that it is for
- * @image:	changed in place, so pass a copy
- * @used:	gets the resources that need programming
- * @problem:	gets the reason for a refusal
- *
- * Return: 0 or -EINVAL.
- */
 int etmx_activate_image(const struct etmx_caps *caps, struct etmx_image *image,
 			struct etmx_resources *used, struct etmx_problem *problem)
 {
-	u16 points = etmx_start_stop_points(image);
-	u64 *reg = image->reg;
-
-	/* Stopped, with nothing to start it, is never what anyone meant. */
-	if (!((reg[TRCVISSCTLR] | reg[TRCVIPCSSCTLR]) & VISSCTLR_START))
-		reg[TRCVICTLR] |= VICTLR_SSSTATUS;
-	if (!reg[TRCCCCTLR])
-		reg[TRCCCCTLR] = max_t(u32, ETMX_DEFAULT_THRESHOLD,
-				       FIELD_GET(IDR3_CCITMIN, caps->idr[3]));
-	clear_masked_bytes(image, TRCCIDCVR, TRCCIDCCTLR);
-	clear_masked_bytes(image, TRCVMIDCVR, TRCVMIDCCTLR);
-
-	etmx_find_used(caps, image, used);
-	if (etmx_check_image(caps, image, used, problem) ||
-	    check_start_stop(image, points, problem))
-		return -EINVAL;
-	return sort_start_stop(image, points, used->of[ETMX_RANGE], problem);
+	return etmx_family_of(caps)->activate(caps, image, used, problem);
 }
 
-/* Asks for a timestamp every @reload + 1 cycles, if a counter and a selector are spare. */
-bool etmx_add_timestamp_counter(const struct etmx_caps *caps, struct etmx_image *image, u16 reload)
+int etmx_take_comparators(u32 *spare, unsigned int count)
 {
-	unsigned int counter, selector;
-	struct etmx_resources used;
-	u32 counters, selectors;
+	u32 mask = BIT(count) - 1;
+	int n;
 
-	etmx_find_used(caps, image, &used);
-	counters = caps->has.of[ETMX_COUNTER] & ~used.of[ETMX_COUNTER];
-	selectors = caps->has.of[ETMX_SELECTOR] & ~used.of[ETMX_SELECTOR];
-	if (!counters || !selectors)
-		return false;
-
-	counter = __ffs64(counters);
-	selector = __ffs64(selectors);
-	image->reg[TRCCNTVR + counter] = reload;
-	image->reg[TRCCNTRLDVR + counter] = reload;
-	image->reg[TRCCNTCTLR + counter] = CNTCTLR_RLDSELF | EVENT_ALWAYS;
-	image->reg[TRCRSCTLR + selector] = FIELD_PREP(RSCTLR_GROUP, GROUP_COUNTERS_STATES) |
-					   FIELD_PREP(RSCTLR_COUNTERS, BIT(counter));
-	image->reg[TRCTSCTLR] = selector;
-	return true;
+	for (n = 0; n < ETMX_MAX_ADDRESSES; n += count) {
+		if ((*spare >> n & mask) == mask) {
+			*spare &= ~(mask << n);
+			return n;
+		}
+	}
+	return -1;
 }

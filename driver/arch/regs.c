@@ -1,56 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The register table, and looking registers up in it. */
+/* Looking registers up in the families' tables. */
 #include "regs.h"
 
-#define EVENT_FIELDS (EVENT_PAIR | EVENT_NUMBER)
-#define TWO_EVENTS   (EVENT_FIELDS | EVENT_FIELDS << 8)
-
-/* clang-format off */
-#define REG(reg, ...) { #reg, reg, __VA_ARGS__ }
-
-static const struct etmx_bank banks[] = {
-	/*		count	offset	size	resource		fields */
-	REG(TRCPROCSELR,    1,	0x008,	4,	ETMX_PE_SELECT,		GENMASK(4, 0)),
-	REG(TRCCONFIGR,	    1,	0x010,	4,	ETMX_CORE,		0xffdf),
-	REG(TRCAUXCTLR,	    1,	0x018,	4,	ETMX_CORE,		GENMASK(31, 0)),
-	REG(TRCEVENTCTL0R,  1,	0x020,	4,	ETMX_EVENT,		TWO_EVENTS | TWO_EVENTS << 16),
-	REG(TRCEVENTCTL1R,  1,	0x024,	4,	ETMX_CORE,		0x180f),
-	REG(TRCSTALLCTLR,   1,	0x02c,	4,	ETMX_STALL,		0x250f),
-	REG(TRCTSCTLR,	    1,	0x030,	4,	ETMX_TIMESTAMPS,	EVENT_FIELDS),
-	REG(TRCSYNCPR,	    1,	0x034,	4,	ETMX_SYNC_PERIOD,	SYNCPR_PERIOD),
-	REG(TRCCCCTLR,	    1,	0x038,	4,	ETMX_CYCLE_COUNTS,	CCCTLR_THRESHOLD),
-	REG(TRCBBCTLR,	    1,	0x03c,	4,	ETMX_BROADCAST_FILTER,	GENMASK(8, 0)),
-	REG(TRCQCTLR,	    1,	0x044,	4,	ETMX_Q_FILTER,		GENMASK(8, 0)),
-	REG(TRCVICTLR,	    1,	0x080,	4,	ETMX_CORE,		0x7f0e00 | EVENT_FIELDS,
-	    .live = VICTLR_SSSTATUS, .live_when = ETMX_START_STOP, .live_name = "started"),
-	REG(TRCVIIECTLR,    1,	0x084,	4,	ETMX_ADDRESS_FILTER,	0xff00ff),
-	REG(TRCVISSCTLR,    1,	0x088,	4,	ETMX_ADDRESS_FILTER,	GENMASK(31, 0)),
-	REG(TRCVIPCSSCTLR,  1,	0x08c,	4,	ETMX_PE_FILTER,		0xff00ff),
-	REG(TRCSEQEVR,	    3,	0x100,	4,	ETMX_TRANSITION,	TWO_EVENTS),
-	REG(TRCSEQRSTEVR,   1,	0x118,	4,	ETMX_TRANSITION,	EVENT_FIELDS),
-	REG(TRCSEQSTR,	    1,	0x11c,	4,	ETMX_TRANSITION,	SEQSTR_STATE,
-	    .live = SEQSTR_STATE, .live_when = ETMX_TRANSITION, .live_name = "seq_state"),
-	REG(TRCEXTINSELR,   1,	0x120,	4,	ETMX_INPUT_SELECT,	GENMASK(31, 0)),
-	{ "TRCEXTINSELR", TRCEXTINSELRN,
-			    4,	0x120,	4,	ETMX_INPUT_EVENT,	GENMASK(15, 0) },
-	REG(TRCCNTRLDVR,    4,	0x140,	4,	ETMX_COUNTER,		CNTVR_VALUE),
-	REG(TRCCNTCTLR,	    4,	0x150,	4,	ETMX_COUNTER,		0x30000 | TWO_EVENTS),
-	REG(TRCCNTVR,	    4,	0x160,	4,	ETMX_COUNTER,		CNTVR_VALUE,
-	    .live = CNTVR_VALUE, .live_when = ETMX_COUNTER, .live_name = "cntr_val"),
-	REG(TRCRSCTLR,	    32,	0x200,	4,	ETMX_SELECTOR,		GENMASK(21, 0)),
-	REG(TRCSSCCR,	    8,	0x280,	4,	ETMX_SINGLE_SHOT,	GENMASK(24, 0)),
-	REG(TRCSSCSR,	    8,	0x2a0,	4,	ETMX_SINGLE_SHOT,	SSCSR_STATUS,
-	    .live = SSCSR_STATUS, .live_when = ETMX_SINGLE_SHOT, .live_name = "sshot_fired"),
-	REG(TRCSSPCICR,	    8,	0x2c0,	4,	ETMX_SINGLE_SHOT_PE,	GENMASK(7, 0)),
-	REG(TRCACVR,	    16,	0x400,	8,	ETMX_ADDRESS,		GENMASK_ULL(63, 0)),
-	REG(TRCACATR,	    16,	0x480,	8,	ETMX_ADDRESS,		0x7f7c),
-	REG(TRCCIDCVR,	    8,	0x600,	8,	ETMX_CONTEXT_ID,	GENMASK(31, 0)),
-	REG(TRCVMIDCVR,	    8,	0x640,	8,	ETMX_VMID,		GENMASK(31, 0)),
-	REG(TRCCIDCCTLR,    2,	0x680,	4,	ETMX_CONTEXT_ID_MASK,	GENMASK(31, 0)),
-	REG(TRCVMIDCCTLR,   2,	0x688,	4,	ETMX_VMID_MASK,		GENMASK(31, 0)),
+const struct etmx_family *const etmx_families[ETMX_NR_FAMILIES] = {
+#ifdef ETMX_WITH_ETM4
+	[ETMX_ETM4] = &etm4_architecture,
+#endif
+#ifdef ETMX_WITH_ETM3
+	[ETMX_ETM3] = &etm3_architecture,
+#endif
 };
-
-/* clang-format on */
 
 static const char *const resource_names[ETMX_NR_RESOURCES] = {
 	[ETMX_CORE] = "trace unit",
@@ -60,11 +19,15 @@ static const char *const resource_names[ETMX_NR_RESOURCES] = {
 	[ETMX_SYNC_PERIOD] = "adjustable sync period",
 	[ETMX_ADDRESS_FILTER] = "address comparator",
 	[ETMX_PE_FILTER] = "PE comparator",
+	[ETMX_SINGLE_FILTER] = "filter by single addresses",
+	[ETMX_OUTPUT] = "external output",
+	[ETMX_AUXILIARY] = "auxiliary control",
 	[ETMX_TIMESTAMPS] = "timestamping",
 	[ETMX_CYCLE_COUNTS] = "cycle counting",
 	[ETMX_BROADCAST_FILTER] = "branch broadcast filter",
 	[ETMX_Q_FILTER] = "Q element filter",
 	[ETMX_START_STOP] = "start/stop logic",
+	[ETMX_STATUS] = "status register",
 	[ETMX_INPUT] = "input selector",
 	[ETMX_INPUT_SELECT] = "input selector in TRCEXTINSELR",
 	[ETMX_INPUT_EVENT] = "input selector for a PMU event",
@@ -88,9 +51,18 @@ const char *etmx_resource_name(enum etmx_resource resource)
 	return resource_names[resource];
 }
 
+enum etmx_family_id etmx_family_with(enum etmx_reg reg)
+{
+	enum etmx_family_id id = ETMX_NR_FAMILIES - 1;
+
+	while (id && reg < etmx_families[id]->first_reg)
+		id--;
+	return id;
+}
+
 const struct etmx_bank *etmx_bank_of(enum etmx_reg reg)
 {
-	const struct etmx_bank *bank = banks;
+	const struct etmx_bank *bank = etmx_families[etmx_family_with(reg)]->banks;
 
 	while (reg >= bank->first + bank->count)
 		bank++;
@@ -103,7 +75,8 @@ static struct etmx_name numbered(const char *stem, enum etmx_reg reg)
 	struct etmx_name name;
 
 	if (bank->count > 1)
-		snprintf(name.text, sizeof(name.text), "%s%u", stem, reg - bank->first);
+		snprintf(name.text, sizeof(name.text), "%s%u", stem,
+			 reg - bank->first + etmx_families[etmx_family_with(reg)]->first_number);
 	else
 		snprintf(name.text, sizeof(name.text), "%s", stem);
 	return name;
@@ -117,12 +90,13 @@ struct etmx_name etmx_reg_name(enum etmx_reg reg)
 enum etmx_reg etmx_reg_by_name(const char *name)
 {
 	const struct etmx_bank *bank;
-	enum etmx_reg reg;
+	enum etmx_reg first, reg;
 
-	for (bank = banks; bank < banks + ARRAY_SIZE(banks); bank++) {
+	for (first = 0; first < ETMX_NR_REGS; first += bank->count) {
+		bank = etmx_bank_of(first);
 		if (strncasecmp(name, bank->name, strlen(bank->name)) != 0)
 			continue;
-		for (reg = bank->first; reg < bank->first + bank->count; reg++)
+		for (reg = first; reg < first + bank->count; reg++)
 			if (!strcasecmp(name, etmx_reg_name(reg).text))
 				return reg;
 	}
@@ -136,9 +110,12 @@ struct etmx_name etmx_live_name(enum etmx_reg reg)
 
 enum etmx_reg etmx_next_reg(const struct etmx_resources *resources, enum etmx_reg reg)
 {
+	const struct etmx_family *family = etmx_families[resources->family];
 	const struct etmx_bank *bank;
 
-	for (bank = banks; bank < banks + ARRAY_SIZE(banks); bank++)
+	if (reg < family->first_reg)
+		reg = family->first_reg;
+	for (bank = family->banks; bank->name; bank++)
 		for (; reg < bank->first + bank->count; reg++)
 			if (resources->of[bank->resource] & BIT(reg - bank->first))
 				return reg;
@@ -150,4 +127,14 @@ u32 etmx_live_bits(const struct etmx_resources *used, enum etmx_reg reg)
 	const struct etmx_bank *bank = etmx_bank_of(reg);
 
 	return used->of[bank->live_when] & BIT(reg - bank->first) ? bank->live : 0;
+}
+
+u64 etmx_reg_fields(const struct etmx_caps *caps, enum etmx_reg reg)
+{
+	const struct etmx_bank *bank = etmx_bank_of(reg);
+
+	if (!etmx_includes(&caps->has, reg))
+		return 0;
+	return bank->fields &
+	       ~etmx_family_of(caps)->missing_fields(caps, bank->first, reg - bank->first);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ETMv4 and ETE configuration registers, and what the architecture says about them.
- * This folder does no I/O, and is built into both the driver and etmctl.
+ * The configuration registers of every family of unit, and what a family must say about its own.
+ * The arch folders do no I/O, and are built into both the driver and etmctl.
  */
 #ifndef ETMX_ARCH_REGS_H
 #define ETMX_ARCH_REGS_H
@@ -19,6 +19,26 @@
 #include "util/kernel.h"
 #endif
 
+/* As in mainline, a kernel drives only the family of its own architecture. etmctl knows both. */
+#ifndef CONFIG_ARM
+#define ETMX_WITH_ETM4
+#endif
+#ifndef CONFIG_ARM64
+#define ETMX_WITH_ETM3
+#endif
+
+enum etmx_family_id {
+#ifdef ETMX_WITH_ETM4
+	/* ETMv4 and ETE. */
+	ETMX_ETM4,
+#endif
+#ifdef ETMX_WITH_ETM3
+	/* PTM and ETMv3. */
+	ETMX_ETM3,
+#endif
+	ETMX_NR_FAMILIES,
+};
+
 #define ETMX_MAX_ADDRESSES    16
 #define ETMX_MAX_CONTEXTS     8
 #define ETMX_MAX_COUNTERS     4
@@ -27,9 +47,12 @@
 #define ETMX_MAX_SELECTORS    32
 #define ETMX_MAX_SINGLE_SHOTS 8
 #define ETMX_TRANSITIONS      3
+#define ETM3_MAX_CONTEXTS     3
+#define ETM3_MAX_OUTPUTS      4
 
-/* Places in an image. A numbered register n is at its name plus n. */
+/* Places in an image, in the order of programming. Instance n of a register is at its name plus n. */
 enum etmx_reg {
+#ifdef ETMX_WITH_ETM4
 	TRCPROCSELR,
 	TRCCONFIGR,
 	TRCAUXCTLR,
@@ -64,138 +87,46 @@ enum etmx_reg {
 	TRCVMIDCVR = TRCCIDCVR + ETMX_MAX_CONTEXTS,
 	TRCCIDCCTLR = TRCVMIDCVR + ETMX_MAX_CONTEXTS,
 	TRCVMIDCCTLR = TRCCIDCCTLR + 2,
-	ETMX_NR_REGS = TRCVMIDCCTLR + 2,
+	ETM4_LAST_REG = TRCVMIDCCTLR + 1,
+#endif
+#ifdef ETMX_WITH_ETM3
+	ETMCR,
+	ETMTRIGGER,
+	ETMTSSCR,
+	/* Like ETMCNTVR and ETMSQR, it follows the registers whose writing resets it. */
+	ETMSR,
+	ETMTECR2,
+	ETMTEEVR,
+	ETMTECR1,
+	ETMFFLR,
+	ETMACVR,
+	ETMACTR = ETMACVR + ETMX_MAX_ADDRESSES,
+	ETMCNTRLDVR = ETMACTR + ETMX_MAX_ADDRESSES,
+	ETMCNTENR = ETMCNTRLDVR + ETMX_MAX_COUNTERS,
+	ETMCNTRLDEVR = ETMCNTENR + ETMX_MAX_COUNTERS,
+	ETMCNTVR = ETMCNTRLDEVR + ETMX_MAX_COUNTERS,
+	ETMSQ12EVR = ETMCNTVR + ETMX_MAX_COUNTERS,
+	ETMSQ21EVR,
+	ETMSQ23EVR,
+	ETMSQ31EVR,
+	ETMSQ32EVR,
+	ETMSQ13EVR,
+	ETMSQR,
+	ETMEXTOUTEVR,
+	ETMCIDCVR = ETMEXTOUTEVR + ETM3_MAX_OUTPUTS,
+	ETMCIDCMR = ETMCIDCVR + ETM3_MAX_CONTEXTS,
+	ETMSYNCFR,
+	ETMEXTINSELR,
+	ETMTSEVR,
+	ETMAUXCR,
+	ETMVMIDCVR,
+#endif
+	ETMX_NR_REGS,
 };
-
-/* An event is one byte: a selector's number, or a pair's with EVENT_PAIR. */
-#define EVENT_MASK   GENMASK(7, 0)
-#define EVENT_NUMBER GENMASK(4, 0)
-#define EVENT_PAIR   BIT(7)
-#define EVENT_NEVER  0
-#define EVENT_ALWAYS 1
-
-#define CONFIGR_INSTP0	GENMASK(2, 1)
-#define CONFIGR_BB	BIT(3)
-#define CONFIGR_CCI	BIT(4)
-#define CONFIGR_CID	BIT(6)
-#define CONFIGR_VMID	BIT(7)
-#define CONFIGR_COND	GENMASK(10, 8)
-#define CONFIGR_TS	BIT(11)
-#define CONFIGR_RS	BIT(12)
-#define CONFIGR_QE	GENMASK(14, 13)
-#define CONFIGR_VMIDOPT BIT(15)
-
-#define EVENTCTL1R_INSTEN     GENMASK(3, 0)
-#define EVENTCTL1R_ATB	      BIT(11)
-#define EVENTCTL1R_LPOVERRIDE BIT(12)
-
-#define STALLCTLR_LEVEL	       GENMASK(3, 0)
-#define STALLCTLR_ISTALL       BIT(8)
-#define STALLCTLR_INSTPRIORITY BIT(10)
-#define STALLCTLR_NOOVERFLOW   BIT(13)
-
-#define SYNCPR_PERIOD	 GENMASK(4, 0)
-#define SYNCPR_MIN	 8
-#define SYNCPR_MAX	 20
-#define CCCTLR_THRESHOLD GENMASK(11, 0)
-#define BBCTLR_RANGE	 GENMASK(7, 0)
-#define BBCTLR_INCLUDE	 BIT(8)
-
-#define VICTLR_SSSTATUS	      BIT(9)
-#define VICTLR_TRCRESET	      BIT(10)
-#define VICTLR_TRCERR	      BIT(11)
-#define VICTLR_EXLEVEL	      GENMASK(22, 16)
-#define VICTLR_EXLEVEL_S      GENMASK(19, 16)
-#define VICTLR_EXLEVEL_NS     GENMASK(22, 20)
-#define VICTLR_EXCLUDE_EL(el) BIT(20 + (el))
-
-#define VIIECTLR_INCLUDE GENMASK(7, 0)
-#define VIIECTLR_EXCLUDE GENMASK(23, 16)
-#define VISSCTLR_START	 GENMASK(15, 0)
-#define VISSCTLR_STOP	 GENMASK(31, 16)
-
-#define SEQEVR_FORWARD GENMASK(7, 0)
-#define SEQEVR_BACK    GENMASK(15, 8)
-#define SEQSTR_STATE   GENMASK(1, 0)
-
-#define CNTVR_VALUE	 GENMASK(15, 0)
-#define CNTCTLR_CNTEVENT GENMASK(7, 0)
-#define CNTCTLR_RLDEVENT GENMASK(15, 8)
-#define CNTCTLR_RLDSELF	 BIT(16)
-#define CNTCTLR_CHAIN	 BIT(17)
-
-#define RSCTLR_SELECT	GENMASK(15, 0)
-#define RSCTLR_GROUP	GENMASK(19, 16)
-#define RSCTLR_INV	BIT(20)
-#define RSCTLR_PAIRINV	BIT(21)
-#define RSCTLR_COUNTERS GENMASK(3, 0)
-#define RSCTLR_STATES	GENMASK(7, 4)
-
-#define SSCCR_SAC	GENMASK(15, 0)
-#define SSCCR_ARC	GENMASK(23, 16)
-#define SSCCR_RST	BIT(24)
-#define SSCSR_ABILITIES GENMASK(3, 0)
-#define SSCSR_PC	BIT(3)
-#define SSCSR_STATUS	BIT(31)
-
-#define ACATR_CID	  BIT(2)
-#define ACATR_VMID	  BIT(3)
-#define ACATR_CONTEXTTYPE GENMASK(3, 2)
-#define ACATR_CONTEXT	  GENMASK(6, 4)
-#define ACATR_EXLEVEL	  GENMASK(14, 8)
-
-#define IDR0_INSTP0	  GENMASK(2, 1)
-#define IDR0_TRCBB	  BIT(5)
-#define IDR0_TRCCOND	  BIT(6)
-#define IDR0_TRCCCI	  BIT(7)
-#define IDR0_RETSTACK	  BIT(9)
-#define IDR0_NUMEVENT	  GENMASK(11, 10)
-#define IDR0_QFILT	  BIT(14)
-#define IDR0_QSUPP	  GENMASK(16, 15)
-#define IDR0_TSSIZE	  GENMASK(28, 24)
-#define IDR1_MINOR	  GENMASK(7, 4)
-#define IDR1_MAJOR	  GENMASK(11, 8)
-#define IDR1_MAJOR_ETE	  0xf
-#define IDR2_CIDSIZE	  GENMASK(9, 5)
-#define IDR2_VMIDSIZE	  GENMASK(14, 10)
-#define IDR2_VMIDOPT	  GENMASK(30, 29)
-#define IDR3_CCITMIN	  GENMASK(11, 0)
-#define IDR3_NUMPROC_HIGH GENMASK(13, 12)
-#define IDR3_EXLEVEL	  GENMASK(22, 16)
-#define IDR3_TRCERR	  BIT(24)
-#define IDR3_SYNCPR_FIXED BIT(25)
-#define IDR3_STALLCTL	  BIT(26)
-#define IDR3_NUMPROC_LOW  GENMASK(30, 28)
-#define IDR3_NOOVERFLOW	  BIT(31)
-#define IDR4_NUMACPAIRS	  GENMASK(3, 0)
-#define IDR4_NUMPC	  GENMASK(15, 12)
-#define IDR4_NUMRSPAIR	  GENMASK(19, 16)
-#define IDR4_NUMSSCC	  GENMASK(23, 20)
-#define IDR4_NUMCIDC	  GENMASK(27, 24)
-#define IDR4_NUMVMIDC	  GENMASK(31, 28)
-#define IDR5_NUMEXTIN	  GENMASK(8, 0)
-#define IDR5_NUMEXTINSEL  GENMASK(11, 9)
-#define IDR5_ATBTRIG	  BIT(22)
-#define IDR5_LPOVERRIDE	  BIT(23)
-#define IDR5_NUMSEQSTATE  GENMASK(27, 25)
-#define IDR5_NUMCNTR	  GENMASK(30, 28)
-#define IDR5_REDFUNCNTR	  BIT(31)
-#define IDR5_ETE_OE	  BIT(31)
 
 /* Non-secure non-invasive debug: implemented, but turned off. */
 #define AUTHSTATUS_NSNID    GENMASK(3, 2)
 #define AUTHSTATUS_DISABLED 2
-
-enum etmx_group {
-	GROUP_INPUTS,
-	GROUP_PE_COMPARATORS,
-	GROUP_COUNTERS_STATES,
-	GROUP_SINGLE_SHOTS,
-	GROUP_ADDRESSES,
-	GROUP_RANGES,
-	GROUP_CONTEXT_IDS,
-	GROUP_VMIDS,
-};
 
 /* Whatever a unit may have or lack, and an image may use or not. */
 enum etmx_resource {
@@ -207,6 +138,9 @@ enum etmx_resource {
 	ETMX_SYNC_PERIOD,
 	ETMX_ADDRESS_FILTER,
 	ETMX_PE_FILTER,
+	ETMX_SINGLE_FILTER,
+	ETMX_OUTPUT,
+	ETMX_AUXILIARY,
 	/* In use when something turns them on or selects them. */
 	ETMX_TIMESTAMPS,
 	ETMX_FIRST_OPTIONAL = ETMX_TIMESTAMPS,
@@ -214,6 +148,7 @@ enum etmx_resource {
 	ETMX_BROADCAST_FILTER,
 	ETMX_Q_FILTER,
 	ETMX_START_STOP,
+	ETMX_STATUS,
 	ETMX_INPUT,
 	ETMX_INPUT_SELECT,
 	ETMX_INPUT_EVENT,
@@ -235,6 +170,7 @@ enum etmx_resource {
 
 /* Bit n of each word stands for instance n of that resource. */
 struct etmx_resources {
+	enum etmx_family_id family;
 	u32 of[ETMX_NR_RESOURCES];
 };
 
@@ -243,6 +179,9 @@ struct etmx_resources {
 struct etmx_caps {
 	u32 idr[ETMX_NR_IDRS];
 	struct etmx_resources has;
+	/* The lowest address that is not a program's. */
+	u64 kernel_start;
+	/* These two are for ETMv4 and ETE. */
 	u8 va_bits;
 	u8 kernel_el;
 };
@@ -253,16 +192,17 @@ struct etmx_image {
 
 /**
  * struct etmx_bank - a row of the register table
- * @name:	without its number
+ * @name:	without its number; NULL ends a table
  * @first:	its place in an image
  * @count:	how many the architecture allows
- * @offset:	of number 0 in the unit's page
+ * @offset:	of the first in the unit's page
  * @size:	in bytes
  * @resource:	register n exists, or is needed, when instance n of this does or is
  * @fields:	the bits that any unit may implement
  * @live:	the bits that hardware changes...
  * @live_when:	...when this is in use
  * @live_name:	and what they are called
+ * @unnamed_live: more that it changes, which are kept across power-down but have no file
  */
 struct etmx_bank {
 	const char *name;
@@ -275,12 +215,52 @@ struct etmx_bank {
 	u32 live;
 	enum etmx_resource live_when;
 	const char *live_name;
+	u32 unnamed_live;
 };
+
+/* One sentence. It never holds an address, because anyone may read it. */
+struct etmx_problem {
+	char text[192];
+};
+
+/**
+ * struct etmx_family - the architecture of a family of units
+ * @banks:		its register table
+ * @first_reg:		the first of its places in an image
+ * @first_number:	what Arm's manual calls instance 0 of a resource
+ * @missing_fields:	the bits that this unit lacks, in instance @n of register @first
+ * @default_image:	for etmx_default_image(), given an image of zeros
+ * @find_used:		for etmx_find_used(), given an empty set
+ * @check_value:	for etmx_check_value(), once the fields are known to exist
+ * @activate:		for etmx_activate_image()
+ */
+struct etmx_family {
+	const struct etmx_bank *banks;
+	enum etmx_reg first_reg;
+	u8 first_number;
+	u64 (*missing_fields)(const struct etmx_caps *caps, enum etmx_reg first, unsigned int n);
+	void (*default_image)(const struct etmx_caps *caps, struct etmx_image *image);
+	void (*find_used)(const struct etmx_caps *caps, const struct etmx_image *image,
+			  struct etmx_resources *used);
+	int (*check_value)(const struct etmx_caps *caps, enum etmx_reg reg, u64 value,
+			   struct etmx_problem *problem);
+	int (*activate)(const struct etmx_caps *caps, struct etmx_image *image,
+			struct etmx_resources *used, struct etmx_problem *problem);
+};
+
+extern const struct etmx_family etm4_architecture, etm3_architecture;
+extern const struct etmx_family *const etmx_families[ETMX_NR_FAMILIES];
+
+static inline const struct etmx_family *etmx_family_of(const struct etmx_caps *caps)
+{
+	return etmx_families[caps->has.family];
+}
 
 struct etmx_name {
 	char text[16];
 };
 
+enum etmx_family_id etmx_family_with(enum etmx_reg reg);
 const struct etmx_bank *etmx_bank_of(enum etmx_reg reg);
 struct etmx_name etmx_reg_name(enum etmx_reg reg);
 /* In any letter case; ETMX_NR_REGS if there is none. */
@@ -301,7 +281,8 @@ static inline bool etmx_includes(const struct etmx_resources *resources, enum et
 {
 	const struct etmx_bank *bank = etmx_bank_of(reg);
 
-	return resources->of[bank->resource] & BIT(reg - bank->first);
+	return etmx_family_with(reg) == resources->family &&
+	       (resources->of[bank->resource] & BIT(reg - bank->first));
 }
 
 static inline unsigned int etmx_reg_offset(enum etmx_reg reg)
@@ -311,21 +292,21 @@ static inline unsigned int etmx_reg_offset(enum etmx_reg reg)
 	return bank->offset + (reg - bank->first) * bank->size;
 }
 
-static inline bool etmx_is_ete(const struct etmx_caps *caps)
-{
-	return FIELD_GET(IDR1_MAJOR, caps->idr[1]) == IDR1_MAJOR_ETE;
-}
-
-/* Counter 0 can only count cycles. */
-static inline bool etmx_has_reduced_counter(const struct etmx_caps *caps)
-{
-	return !etmx_is_ete(caps) && (caps->idr[5] & IDR5_REDFUNCNTR);
-}
-
 /* One past the highest instance; selectors count from 2. */
 static inline unsigned int etmx_count(const struct etmx_caps *caps, enum etmx_resource resource)
 {
 	return fls(caps->has.of[resource]);
+}
+
+/* The bits of the first @count instances. An ID field can say more than an image has room for. */
+static inline u32 etmx_first_of(unsigned int count, unsigned int limit)
+{
+	return BIT_ULL(min_t(unsigned int, count, limit)) - 1;
+}
+
+static inline u64 etmx_unless(bool present, u64 fields)
+{
+	return present ? 0 : fields;
 }
 
 /* FIELD_GET() and FIELD_PREP() for masks that are not constants. */
@@ -339,8 +320,6 @@ static inline u64 etmx_replace(u64 mask, u64 old, u64 field)
 	return (old & ~mask) | ((field << __ffs64(mask)) & mask);
 }
 
-/* Fills in the rest of @caps from its ID registers. */
-void etmx_caps_init(struct etmx_caps *caps, unsigned int kernel_el);
 /* The bits of @reg that this unit implements. */
 u64 etmx_reg_fields(const struct etmx_caps *caps, enum etmx_reg reg);
 

@@ -6,6 +6,8 @@
 #include <linux/amba/bus.h>
 #include <linux/cpu.h>
 
+#include "../etmx.h"
+
 #ifdef HAVE_CORESIGHT_POWER
 
 /* It calls etmx_power_save() and etmx_power_restore(), if etmx_saves_in_idle(). */
@@ -26,7 +28,7 @@ static inline void etmx_hotplug_unlock(void)
 static inline int etmx_follow_hotplug(int (*coming_up)(unsigned int cpu),
 				      int (*going_down)(unsigned int cpu))
 {
-	return driver_find("coresight-etm4x", &amba_bustype) ? -EBUSY : 0;
+	return driver_find(ETMX_MAINLINE, &amba_bustype) ? -EBUSY : 0;
 }
 
 static inline void etmx_unfollow_hotplug(void)

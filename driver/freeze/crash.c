@@ -8,8 +8,6 @@
 #include <trace/events/printk.h>
 #include <trace/events/signal.h>
 
-#include <asm/esr.h>
-
 #include "../etmx.h"
 
 #define CRASHES	    BIT(ETMX_WATCH_CRASH)
@@ -18,8 +16,7 @@
 /* The last exception on the CPU where an oops was expected, as its report began. */
 static struct {
 	const struct task_struct *task;
-	u64 esr;
-	u64 far;
+	struct etmx_syndrome registers;
 } syndrome;
 
 static void hit_if_watched(unsigned long kinds, struct etmx_cause *cause)
@@ -50,7 +47,7 @@ static bool is_fault(int signal, const struct kernel_siginfo *info)
 		return false;
 
 	/* A system call lets a task send itself any code. */
-	return in_task() && !in_syscall(task_pt_regs(current));
+	return in_task() && !etmx_is_in_syscall(task_pt_regs(current));
 }
 
 static bool dumps_core(int signal, const struct k_sigaction *action)
@@ -63,7 +60,7 @@ static struct etmx_cause signal_cause(int signal)
 {
 	return (struct etmx_cause){
 		.name = "signal",
-		.pc = task_pt_regs(current)->pc,
+		.pc = instruction_pointer(task_pt_regs(current)),
 		.signal = signal,
 	};
 }
@@ -120,31 +117,23 @@ static void on_console(void *unused, const char *text, size_t length)
 	guard(rcu)();
 	if (etmx_find_watch(CRASHES | DATA_ABORTS, &index) && etmx_freeze_expect_oops()) {
 		syndrome.task = current;
-		syndrome.esr = read_sysreg(esr_el1);
-		syndrome.far = read_sysreg(far_el1);
+		syndrome.registers = etmx_read_syndrome();
 	}
 }
 
 static int on_die(struct notifier_block *self, unsigned long action, void *data)
 {
 	const struct die_args *args = data;
-	u32 esr = lower_32_bits(args->err);
-	u32 class = ESR_ELx_EC(esr);
-	bool is_abort = class == ESR_ELx_EC_DABT_CUR || class == ESR_ELx_EC_IABT_CUR;
-	bool is_misaligned = class == ESR_ELx_EC_PC_ALIGN || class == ESR_ELx_EC_SP_ALIGN;
 	struct etmx_cause cause = { .name = "oops" };
 
 	if (action != DIE_OOPS || !args->regs)
 		return NOTIFY_DONE;
 
-	cause.pc = args->regs->pc;
+	cause.pc = instruction_pointer(args->regs);
 	/* Nothing passes the address on, and any later exception may have replaced it. */
-	if (is_abort && !(esr & ESR_ELx_FnV) && syndrome.task == current &&
-	    lower_32_bits(syndrome.esr) == esr) {
-		cause.address = syndrome.far;
-		cause.has_address = true;
-	}
-	hit_if_watched(is_abort || is_misaligned ? CRASHES | DATA_ABORTS : CRASHES, &cause);
+	if (syndrome.task == current)
+		etmx_find_fault_address(args, &syndrome.registers, &cause);
+	hit_if_watched(etmx_is_memory_fault(args) ? CRASHES | DATA_ABORTS : CRASHES, &cause);
 	etmx_freeze_end_oops();
 	return NOTIFY_DONE;
 }

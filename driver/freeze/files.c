@@ -4,8 +4,6 @@
 #include <linux/kobject.h>
 #include <linux/slab.h>
 
-#include <asm/insn-def.h>
-
 #include "../etmx.h"
 
 static struct kobject *directory;
@@ -35,7 +33,7 @@ static bool parse_watch(char *rest, struct etmx_watch *watch)
 		return false;
 	watch->kind = kind;
 	if (is_location && (kstrtoul(next_word(&rest), 16, &watch->address) ||
-			    !IS_ALIGNED(watch->address, AARCH64_INSN_SIZE)))
+			    !IS_ALIGNED(watch->address, ETMX_INSTRUCTION_ALIGNMENT)))
 		return false;
 	watch->path = rest;
 	return !!rest == (kind == ETMX_WATCH_USER);
@@ -54,7 +52,8 @@ static int arm(const char *text)
 		if (count == ARRAY_SIZE(watches))
 			return -E2BIG;
 		if (!parse_watch(strim(strsep(&rest, "\n")), &watches[count++])) {
-			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS' or 'user PID OFFSET PATH'; an address or offset is a multiple of 4\n");
+			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS' or 'user PID OFFSET PATH'; an address or offset is a multiple of %d\n",
+			       ETMX_INSTRUCTION_ALIGNMENT);
 			return -EINVAL;
 		}
 	}
@@ -110,10 +109,10 @@ static ssize_t frozen_details_show(struct kobject *kobj, struct kobj_attribute *
 	if (!hit.user.is_valid)
 		return size;
 
-	for (i = 0; i < ARRAY_SIZE(hit.user.regs.regs); i++)
-		size += sysfs_emit_at(text, size, "x%u=0x%llx\n", i, hit.user.regs.regs[i]);
+	for (i = 0; i < ARRAY_SIZE(hit.user.x); i++)
+		size += sysfs_emit_at(text, size, "x%u=0x%llx\n", i, hit.user.x[i]);
 	return size + sysfs_emit_at(text, size, "sp=0x%llx\nuser_pc=0x%llx\npac_mask=0x%llx\n",
-				    hit.user.regs.sp, hit.user.regs.pc, hit.user.pac_mask);
+				    hit.user.sp, hit.user.pc, hit.user.pac_mask);
 }
 
 static ssize_t frozen_stack_read(struct file *file, struct kobject *kobj, ETMX_BIN_ATTRIBUTE *attr,
@@ -149,7 +148,7 @@ int etmx_freeze_init(void)
 	directory = kobject_create_and_add("coresight-etmx", kernel_kobj);
 	if (!directory)
 		return -ENOMEM;
-	ret = sysfs_create_group(directory, &group);
+	ret = sysfs_create_group(directory, &group) ?: etmx_add_text_file(directory);
 	if (ret)
 		kobject_put(directory);
 	return ret;

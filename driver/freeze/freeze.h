@@ -53,13 +53,17 @@ struct etmx_cause {
 /**
  * struct etmx_user_state - the user side of a thread
  * @is_valid:	false for a kernel thread or a 32-bit program
- * @regs:	as of its last entry to the kernel
+ * @x:		its general registers, as of its last entry to the kernel
+ * @sp:		likewise
+ * @pc:		likewise
  * @pac_mask:	the bits of a return address that may hold a signature
  * @stack_size:	how much was copied, from the stack pointer up
  */
 struct etmx_user_state {
 	bool is_valid;
-	struct user_pt_regs regs;
+	u64 x[31];
+	u64 sp;
+	u64 pc;
 	u64 pac_mask;
 	size_t stack_size;
 };
@@ -104,8 +108,25 @@ void etmx_unregister_crash_hooks(void);
 int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index);
 void etmx_remove_probes(void);
 
-/* user-state.c */
-#define ETMX_MAX_STACK_SIZE (256 * 1024UL)
+/* cpu-arm64.c or cpu-arm.c */
+#define ETMX_INSTRUCTION_ALIGNMENT (IS_ENABLED(CONFIG_ARM) ? 2 : 4)
+#define ETMX_MAX_STACK_SIZE	   (256 * 1024UL)
+
+/* What the CPU's last exception was, and its address. */
+struct etmx_syndrome {
+	unsigned long status;
+	unsigned long address;
+};
+
+struct die_args;
+
+bool etmx_is_in_syscall(const struct pt_regs *regs);
+struct etmx_syndrome etmx_read_syndrome(void);
+bool etmx_is_memory_fault(const struct die_args *oops);
+/* Gives @cause the address in @syndrome, if that is still the one of @oops. */
+void etmx_find_fault_address(const struct die_args *oops, const struct etmx_syndrome *syndrome,
+			     struct etmx_cause *cause);
+/* From any context. @stack has room for ETMX_MAX_STACK_SIZE bytes. */
 void etmx_save_user_state(struct etmx_user_state *state, char *stack);
 
 /* files.c */

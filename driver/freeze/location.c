@@ -16,9 +16,13 @@ static struct probe {
 	struct path file;
 } probes[ETMX_MAX_WATCHES];
 
-static int reach(const struct probe *probe, const struct pt_regs *regs)
+static int reach(const struct probe *probe, struct pt_regs *regs)
 {
-	struct etmx_cause cause = { .name = "location", .watch = probe - probes, .pc = regs->pc };
+	struct etmx_cause cause = {
+		.name = "location",
+		.watch = probe - probes,
+		.pc = instruction_pointer(regs),
+	};
 
 	if (etmx_watch_covers_current(cause.watch))
 		etmx_freeze_hit(&cause);
@@ -28,6 +32,11 @@ static int reach(const struct probe *probe, const struct pt_regs *regs)
 static int on_kernel_location(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	return reach(container_of(kprobe, struct probe, kprobe), regs);
+}
+
+/* A probe that has one stays a trap, which trace shows. A branch in its place would not decode. */
+static void after_kernel_location(struct kprobe *kprobe, struct pt_regs *regs, unsigned long flags)
+{
 }
 
 static int on_user_location(ETMX_UPROBE_PARAMETERS)
@@ -41,6 +50,8 @@ static int probe_kernel(struct probe *probe, unsigned long address)
 
 	probe->kprobe.addr = (kprobe_opcode_t *)address;
 	probe->kprobe.pre_handler = on_kernel_location;
+	if (IS_ENABLED(CONFIG_OPTPROBES))
+		probe->kprobe.post_handler = after_kernel_location;
 	ret = security_locked_down(LOCKDOWN_KPROBES) ?: register_kprobe(&probe->kprobe);
 	probe->has_kprobe = !ret;
 

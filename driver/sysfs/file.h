@@ -88,24 +88,45 @@ int etmx_split(struct etmx_unit *unit, const char *text, unsigned int least, uns
 	       struct etmx_words *words);
 int etmx_parse(struct etmx_unit *unit, const char *text, unsigned int base, u64 *value);
 
+/* hardware.c: files about the unit itself. The first two take an ID register, or an offset, in @arg. */
+int etmx_get_id_field(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+int etmx_get_from_hardware(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+/* The run's @reg; or if there is no run, what the next would have. */
+int etmx_get_in_force(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+int etmx_get_trace_id(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+ssize_t etmx_show_cpu(struct etmx_unit *unit, const struct etmx_file *file, char *text);
+
+#define ETMX_ID_FIELD(name, n, field) \
+	ETMX_RO(name, .get = etmx_get_id_field, .arg = (n), .mask = (field))
+#define ETMX_HARDWARE(name, offset) ETMX_RO(name, .get = etmx_get_from_hardware, .arg = (offset))
+
+/* live.c */
+int etmx_get_live(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+/* For mainline's files, where scripts read a count after a run. The next starts as was written. */
+int etmx_get_final(struct etmx_unit *unit, const struct etmx_file *file, u64 *value);
+int etmx_set_initial(struct etmx_unit *unit, const struct etmx_file *file, u64 value);
+
 /* Each table ends with an empty row. */
-extern struct etmx_file etmx_address_files[];
-extern struct etmx_file etmx_context_files[];
-extern struct etmx_file etmx_control_files[];
-extern struct etmx_file etmx_count_files[];
-extern struct etmx_file etmx_counter_files[];
 extern struct etmx_file etmx_image_files[];
-extern struct etmx_file etmx_mgmt_files[];
-extern struct etmx_file etmx_mode_files[];
 extern struct etmx_file etmx_run_files[];
-extern struct etmx_file etmx_selector_files[];
-extern struct etmx_file etmx_sequencer_files[];
-extern struct etmx_file etmx_single_shot_files[];
 extern struct etmx_file etmx_stats_files[];
-extern struct etmx_file etmx_trcidr_files[];
 
 /* Each describes the file for @reg, and returns false if there is none. */
 bool etmx_regs_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
 bool etmx_live_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
+
+/* Some of a directory's files: a table, or one for each register. @name is NULL at the top. */
+struct etmx_directory {
+	const char *name;
+	struct etmx_file *files;
+	bool (*file_for)(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
+};
+
+/* The family's sysfs/directories.c. The table ends with an empty row. */
+extern const struct etmx_directory etmx_family_directories[];
+/* The flags of the file for a bank in regs/. */
+unsigned int etmx_bank_flags(enum etmx_reg first);
+/* Brings the family's other files into line with a register that regs/ has changed. */
+void etmx_register_staged(struct etmx_staged *staged, enum etmx_reg reg);
 
 #endif

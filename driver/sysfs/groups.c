@@ -2,31 +2,16 @@
 /* Gathers the tables of files into a unit's directories. */
 #include "file.h"
 
-static const struct {
-	const char *directory;
-	struct etmx_file *files;
-	bool (*file_for)(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name);
-} directories[] = {
-	{ NULL, etmx_address_files },
-	{ NULL, etmx_context_files },
-	{ NULL, etmx_control_files },
-	{ NULL, etmx_count_files },
-	{ NULL, etmx_counter_files },
+static const struct etmx_directory shared_directories[] = {
 	{ NULL, etmx_image_files },
-	{ NULL, etmx_mode_files },
 	{ NULL, etmx_run_files },
-	{ NULL, etmx_selector_files },
-	{ NULL, etmx_sequencer_files },
-	{ NULL, etmx_single_shot_files },
-	{ "mgmt", etmx_mgmt_files },
 	{ "stats", etmx_stats_files },
-	{ "trcidr", etmx_trcidr_files },
 	{ "live", .file_for = etmx_live_file },
 	{ "regs", .file_for = etmx_regs_file },
 };
 
 /* A table with a file for some of the registers that this unit has. */
-static struct etmx_file *make_table(struct etmx_unit *unit, unsigned int directory)
+static struct etmx_file *make_table(struct etmx_unit *unit, const struct etmx_directory *directory)
 {
 	struct etmx_file file, *files;
 	struct etmx_name name;
@@ -34,14 +19,14 @@ static struct etmx_file *make_table(struct etmx_unit *unit, unsigned int directo
 	enum etmx_reg reg;
 
 	etmx_for_each_reg(reg, &unit->caps.has)
-		count += directories[directory].file_for(reg, &file, &name);
+		count += directory->file_for(reg, &file, &name);
 	files = devm_kcalloc(unit->dev, count + 1, sizeof(*files), GFP_KERNEL);
 	if (!files)
 		return NULL;
 
 	count = 0;
 	etmx_for_each_reg(reg, &unit->caps.has) {
-		if (!directories[directory].file_for(reg, &file, &name))
+		if (!directory->file_for(reg, &file, &name))
 			continue;
 		file.attr.attr.name = devm_kstrdup(unit->dev, name.text, GFP_KERNEL);
 		if (!file.attr.attr.name)
@@ -52,9 +37,10 @@ static struct etmx_file *make_table(struct etmx_unit *unit, unsigned int directo
 	return files;
 }
 
-static struct attribute_group *make_group(struct etmx_unit *unit, unsigned int directory)
+static struct attribute_group *make_group(struct etmx_unit *unit,
+					  const struct etmx_directory *directory)
 {
-	struct etmx_file *files = directories[directory].files ?: make_table(unit, directory);
+	struct etmx_file *files = directory->files ?: make_table(unit, directory);
 	struct attribute_group *group = devm_kzalloc(unit->dev, sizeof(*group), GFP_KERNEL);
 	unsigned int count = 0, shown = 0, i;
 
@@ -63,7 +49,7 @@ static struct attribute_group *make_group(struct etmx_unit *unit, unsigned int d
 	while (files[count].attr.attr.name)
 		count++;
 
-	group->name = directories[directory].directory;
+	group->name = directory->name;
 	group->attrs = devm_kcalloc(unit->dev, count + 1, sizeof(*group->attrs), GFP_KERNEL);
 	if (!group->attrs)
 		return NULL;
@@ -75,15 +61,18 @@ static struct attribute_group *make_group(struct etmx_unit *unit, unsigned int d
 
 int etmx_create_files(struct etmx_unit *unit)
 {
-	unsigned int i;
+	unsigned int own = 0, count, i;
 
-	unit->files = devm_kcalloc(unit->dev, ARRAY_SIZE(directories) + 1, sizeof(*unit->files),
-				   GFP_KERNEL);
+	while (etmx_family_directories[own].files)
+		own++;
+	count = own + ARRAY_SIZE(shared_directories);
+	unit->files = devm_kcalloc(unit->dev, count + 1, sizeof(*unit->files), GFP_KERNEL);
 	if (!unit->files)
 		return -ENOMEM;
 
-	for (i = 0; i < ARRAY_SIZE(directories); i++) {
-		unit->files[i] = make_group(unit, i);
+	for (i = 0; i < count; i++) {
+		unit->files[i] = make_group(unit, i < own ? &etmx_family_directories[i] :
+							    &shared_directories[i - own]);
 		if (!unit->files[i])
 			return -ENOMEM;
 	}

@@ -13,15 +13,17 @@ static int read_live(struct etmx_unit *unit, void *unused)
 	return 0;
 }
 
-static int get_live(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+int etmx_get_live(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
 {
+	enum etmx_reg reg = etmx_file_reg(unit, file);
+
 	if (unit->in_sysfs_run)
 		etmx_on_cpu_or_offline(unit, read_live, NULL);
 
-	if (unit->in_sysfs_run || test_bit(file->reg, unit->staged.written_live))
-		*value = etmx_get(file->mask, unit->final.reg[file->reg]);
+	if (unit->in_sysfs_run || test_bit(reg, unit->staged.written_live))
+		*value = etmx_get(file->mask, unit->final.reg[reg]);
 	else
-		*value = etmx_get(file->mask, etmx_staged_or_final(unit, file->reg));
+		*value = etmx_get(file->mask, etmx_staged_or_final(unit, reg));
 	return 0;
 }
 
@@ -48,11 +50,29 @@ bool etmx_live_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name 
 		return false;
 
 	*name = etmx_live_name(reg);
-	*file = (struct etmx_file)ETMX_FIELD(live, reg, bank->live, .get = get_live,
+	*file = (struct etmx_file)ETMX_FIELD(live, reg, bank->live, .get = etmx_get_live,
 					     .set = set_live, .flags = ETMX_ALWAYS_ACTS);
 	/* Reading interrupts the trace, which is not for everyone to do. */
 	file->attr.attr.mode = 0600;
 	return true;
+}
+
+int etmx_get_final(struct etmx_unit *unit, const struct etmx_file *file, u64 *value)
+{
+	*value = etmx_get(file->mask, etmx_staged_or_final(unit, etmx_file_reg(unit, file)));
+	return 0;
+}
+
+int etmx_set_initial(struct etmx_unit *unit, const struct etmx_file *file, u64 value)
+{
+	enum etmx_reg reg = etmx_file_reg(unit, file);
+	int ret = 0;
+
+	if (value != unit->staged.image.reg[reg])
+		ret = etmx_set_field(unit, file, value);
+	if (!ret)
+		__clear_bit(reg, unit->staged.shows_final);
+	return ret;
 }
 
 static int read_stats(struct etmx_unit *unit, void *stats)

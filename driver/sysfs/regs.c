@@ -16,8 +16,7 @@ static void stage_register(struct etmx_staged *staged, enum etmx_reg reg, u64 va
 		return;
 	staged->image.reg[reg] = value;
 	__clear_bit(reg, staged->shows_final);
-	if (reg == TRCVICTLR)
-		staged->pinned_levels &= value;
+	etmx_register_staged(staged, reg);
 }
 
 static int set_register(struct etmx_unit *unit, const struct etmx_file *file, u64 value)
@@ -31,27 +30,22 @@ static int set_register(struct etmx_unit *unit, const struct etmx_file *file, u6
 
 bool etmx_regs_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name *name)
 {
-	enum etmx_reg first = etmx_bank_of(reg)->first;
-
 	*name = etmx_reg_name(reg);
 	string_lower(name->text, name->text);
 	*file = (struct etmx_file)ETMX_FIELD(register, reg, U64_MAX, .set = set_register);
-	if (first == TRCACVR)
-		file->flags = ETMX_HOLDS_ADDRESS;
-	else if (first == TRCCIDCVR || first == TRCVMIDCVR)
-		file->flags = ETMX_HOLDS_PID;
+	file->flags = etmx_bank_flags(etmx_bank_of(reg)->first);
 	return true;
 }
 
 static ssize_t show_image(struct etmx_unit *unit, const struct etmx_file *file, char *text)
 {
-	struct etmx_image defaults;
+	struct etmx_image *defaults = &unit->spare.active;
 	enum etmx_reg reg;
 	ssize_t size = 0;
 
-	etmx_default_image(&unit->caps, &defaults);
+	etmx_default_image(&unit->caps, defaults);
 	etmx_for_each_reg(reg, &unit->caps.has)
-		if (unit->staged.image.reg[reg] || defaults.reg[reg])
+		if (unit->staged.image.reg[reg] || defaults->reg[reg])
 			size += sysfs_emit_at(text, size, "%s=0x%llx\n", etmx_reg_name(reg).text,
 					      unit->staged.image.reg[reg]);
 	return size;
@@ -72,21 +66,21 @@ static int store_image(struct etmx_unit *unit, const struct etmx_file *file, con
 {
 	char *copy __free(kfree) = kstrdup(text, GFP_KERNEL);
 	char *rest = copy, *word;
-	struct etmx_image image;
+	struct etmx_image *image = &unit->spare.active;
 	enum etmx_reg reg;
 
 	if (!copy)
 		return -ENOMEM;
-	etmx_default_image(&unit->caps, &image);
+	etmx_default_image(&unit->caps, image);
 	while ((word = strsep(&rest, " \t\r\n")))
-		if (*word && parse_assignment(unit, word, &image))
+		if (*word && parse_assignment(unit, word, image))
 			return -EINVAL;
 
 	/* Where one image's run ended, or was to resume, says nothing about another's. */
-	if (memcmp(&image, &unit->staged.image, sizeof(image)) != 0)
+	if (memcmp(image, &unit->staged.image, sizeof(*image)) != 0)
 		etmx_forget_live(&unit->staged);
 	etmx_for_each_reg(reg, &unit->caps.has)
-		stage_register(&unit->staged, reg, image.reg[reg]);
+		stage_register(&unit->staged, reg, image->reg[reg]);
 	return 0;
 }
 

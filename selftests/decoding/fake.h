@@ -3,7 +3,7 @@
 #ifndef SELFTESTS_FAKE_H
 #define SELFTESTS_FAKE_H
 
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "decode/decode.h"
 #include "writer.h"
 

@@ -14,7 +14,8 @@ static bool is_documented_as(const char *file, const char *entry)
 
 CASE(the_abi_document_lists_exactly_the_files_that_exist)
 {
-	struct strings entries = split(sh("sed -n 's|^What:.*/etm<N>/||p' data/sysfs-*"), "\n");
+	struct strings entries = split(sh("sed -n 's|^What:.*/etm<N>/||p' data/sysfs-*-etmx"),
+				       "\n");
 	struct strings files = split(
 		sh("cd " ETM0
 		   "; find . -type f | cut -c3- | grep -vE '^(power/|connections/|uevent|enable_source|waiting_for)'"),

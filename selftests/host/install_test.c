@@ -27,10 +27,12 @@ static void expect_to_decode(struct __test_metadata *_metadata, const char *etmc
 			    sh("%s decode --format calls " SAMPLE, etmctl)));
 }
 
-/* Sets $KERNEL to the folder of the virtual board's kernel, and $RELEASE to its release. */
-static void find_kernel(void)
+/* Sets $KERNEL to the folder of one of the virtual board's kernels, and $RELEASE to its release. */
+static void find_kernel(const char *name)
 {
-	setenv("KERNEL", sh("bash -c '. $TOP/tools/vboard/lib/all.sh; kernel_dir'"), true);
+	setenv("KERNEL",
+	       sh("bash -c '. $TOP/tools/vboard/lib/all.sh; select_kernel %s; kernel_dir'", name),
+	       true);
 	setenv("RELEASE", sh("ls $KERNEL/lib/modules"), true);
 }
 
@@ -118,7 +120,7 @@ CASE(the_manuals_program_builds_against_the_packaged_library)
 CASE(an_installed_module_takes_mainlines_place_until_it_is_uninstalled)
 {
 	build_packages();
-	find_kernel();
+	find_kernel("6.12");
 	sh("mkdir -p root/lib; cp -r $KERNEL/lib/modules root/lib; /sbin/depmod -b root $RELEASE\n"
 	   "cp -a $BUILT/etmctl .\n"
 	   "cp $WORKLOADS/../../lib/modules/$RELEASE/updates/coresight-etmx.ko etmctl/build");
@@ -144,22 +146,36 @@ CASE(the_packaged_etmctl_decodes)
 		   sh("dpkg-query -Wf '${Depends}' libcapstone-dev | grep -o 'libcapstone[0-9]*'"));
 }
 
+static const char *dkms_for(const char *arch, const char *triplet, const char *machine)
+{
+	return format(
+		"ARCH=%s CROSS_COMPILE=%s- MAKEFLAGS='CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-g0' /usr/sbin/dkms --dkmstree $PWD/dkms --sourcetree $PWD/root/usr/src -a %s -m coresight-etmx -v $(dpkg-deb -f $BUILT/*-dkms_*.deb Version)",
+		arch, triplet, machine);
+}
+
+/* Returns what modinfo says of the module. */
+static const char *build_with(const char *dkms, const char *kernel)
+{
+	find_kernel(kernel);
+	sh("%s build -k $RELEASE --kernelsourcedir $KERNEL/build || ! cat dkms/*/*/build/make.log >&2",
+	   dkms);
+	return sh("/sbin/modinfo dkms/*/*/$RELEASE/*/module/coresight-etmx.ko");
+}
+
 CASE(dkms_builds_the_packaged_source)
 {
-	const char *dkms =
-		"ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- MAKEFLAGS='CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-g0' /usr/sbin/dkms --dkmstree $PWD/dkms --sourcetree $PWD/root/usr/src -a aarch64 -m coresight-etmx -v $(dpkg-deb -f $BUILT/*-dkms_*.deb Version)";
+	const char *dkms = dkms_for("arm64", "aarch64-linux-gnu", "aarch64"), *module;
 
 	build_packages();
-	find_kernel();
 	sh("mkdir dkms; dpkg-deb -x $BUILT/*-dkms_*.deb root; dpkg-deb -e $BUILT/*-dkms_*.deb");
 	/* A conffile would outlive the package's removal, and leave the board with no driver. */
 	sh("test ! -e DEBIAN/conffiles; grep ^blacklist root/lib/modprobe.d/coresight-etmx.conf");
 
-	sh("%s build -k $RELEASE --kernelsourcedir $KERNEL/build || ! cat dkms/*/*/build/make.log >&2",
-	   dkms);
-	EXPECT_HAS(
-		sh("/sbin/modinfo -F vermagic dkms/*/*/$RELEASE/aarch64/module/coresight-etmx.ko"),
-		getenv("RELEASE"));
+	module = build_with(dkms, "6.12");
+	EXPECT_HAS(module, format(" %s SMP ", getenv("RELEASE")));
+	module = build_with(dkms_for("arm", "arm-linux-gnueabihf", "armv7l"), "armmp");
+	EXPECT_HAS(module, format(" %s SMP ", getenv("RELEASE")));
+	EXPECT_HAS(module, "PTM and ETMv3");
 
 	/* 77 tells the package's scripts that a kernel is not for us, which is no failure. */
 	sh("mkdir -p plain/include; echo CONFIG_ARM64=y > plain/.config");

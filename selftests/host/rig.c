@@ -78,7 +78,7 @@ struct etmx_caps rig_create(const char *core)
 	unlock_unit();
 	for (unsigned int n = 0; n < 6; n++)
 		caps.idr[n] = rig_read(ETM + 0x1e0 + 4 * n);
-	etmx_caps_init(&caps, 1);
+	etm4_caps_init(&caps, 1);
 	return caps;
 }
 

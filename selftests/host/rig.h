@@ -3,7 +3,7 @@
 #ifndef SELFTESTS_RIG_H
 #define SELFTESTS_RIG_H
 
-#include "arch/image.h"
+#include "etm4/arch/image.h"
 #include "lib/shell.h"
 #include "model/model.h"
 

@@ -11,7 +11,11 @@
 #define FREEZE_ON "/sys/kernel/coresight-etmx/freeze_on"
 #define FROZEN	  "/sys/kernel/coresight-etmx/frozen"
 #define OURS	  "coresight-etmx"
-#define MAINLINE  "coresight-etm4x"
+#ifdef __arm__
+#define MAINLINE "coresight-etm3x"
+#else
+#define MAINLINE "coresight-etm4x"
+#endif
 
 /* What a case is judged against when it ends. */
 struct baseline {

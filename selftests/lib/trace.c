@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tracing the workload, and reading what comes out. */
-#include <elf.h>
+#include <link.h>
 
 #include "board.h"
 
 /* Read here, and not by etmctl's code, so that a fault in that cannot hide itself. */
-static const Elf64_Sym *find_symbol(const char *function)
+static const ElfW(Sym) * find_symbol(const char *function)
 {
-	const Elf64_Shdr *sections;
-	const Elf64_Ehdr *header;
+	const ElfW(Shdr) * sections;
+	const ElfW(Ehdr) * header;
 	struct bytes file;
 
 	if (map_file("workload", &file))
 		fail_case("%s", error_text());
 	header = (const void *)file.data;
 	sections = (const void *)(file.data + header->e_shoff);
-	for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
-		const Elf64_Sym *symbols = (const void *)(file.data + table->sh_offset);
+	for (const ElfW(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
+		const ElfW(Sym) *symbols = (const void *)(file.data + table->sh_offset);
 		const char *names = (const char *)file.data + sections[table->sh_link].sh_offset;
 
 		for (size_t i = 0;
@@ -32,9 +32,10 @@ u64 kernel_symbol(const char *name)
 	return strtoull(sh("exec grep -m1 -w %s /proc/kallsyms", name), NULL, 16);
 }
 
+/* Without the bit that marks Thumb code. */
 u64 address_of(const char *function)
 {
-	return find_symbol(function)->st_value;
+	return find_symbol(function)->st_value & ~1ULL;
 }
 
 u64 end_of(const char *function)

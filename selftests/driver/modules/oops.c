@@ -13,7 +13,8 @@ static int oops_on_purpose(struct seq_file *file, void *unused)
 /* An oops that is no memory fault. */
 static int bug_on_purpose(struct seq_file *file, void *unused)
 {
-	asm volatile(".inst 0");
+	/* Undefined in each instruction set. */
+	asm volatile(".inst %c0" : : "i"(IS_ENABLED(CONFIG_ARM) ? 0xe7f000f0 : 0));
 	return 0;
 }
 

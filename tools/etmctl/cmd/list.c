@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* `etmctl list`: prints the units and their paths, as text, JSON or a graph. */
 #include "cmd.h"
+#include "config/back-end.h"
 #include "json.h"
 #include "session/sink.h"
 
@@ -31,10 +32,10 @@ static const char *core_name(const struct unit *unit)
 	} cores[] = { { 0x95d, "Cortex-A53" }, { 0x95e, "Cortex-A57" },	 { 0x95a, "Cortex-A72" },
 		      { 0x959, "Cortex-A73" }, { 0x9da, "Cortex-A35" },	 { 0xd05, "Cortex-A55" },
 		      { 0xd0a, "Cortex-A75" }, { 0xd0c, "Neoverse N1" }, { 0xd0d, "Cortex-A77" },
-		      { 0xd41, "Cortex-A78" } };
+		      { 0xd41, "Cortex-A78" }, { 0x955, "Cortex-A5" },	 { 0x956, "Cortex-A7" },
+		      { 0x921, "Cortex-A8" },  { 0x950, "Cortex-A9" },	 { 0x95f, "Cortex-A15" } };
 	const unsigned int by_arm = 0xb000;
-	u64 id = attr_number_or(unit->dir, "mgmt/trcpidr1", 0) << 8 |
-		 attr_number_or(unit->dir, "mgmt/trcpidr0", 0);
+	u64 id = management_register(unit, "pidr1") << 8 | management_register(unit, "pidr0");
 
 	for (size_t i = 0; i < ARRAY_SIZE(cores); i++)
 		if (id == (by_arm | cores[i].part))
@@ -47,7 +48,7 @@ static struct strings features(const struct unit *unit)
 	struct strings names = {};
 
 	for (enum option_id id = 0; id < NR_OPTIONS; id++)
-		if (trace_options[id].mask & etmx_reg_fields(&unit->caps, trace_options[id].reg))
+		if (has_feature(&unit->caps, id))
 			list_append(&names, trace_options[id].name);
 	return names;
 }

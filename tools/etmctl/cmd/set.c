@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* `set`, and `reset`, which is `set` with nothing asked for. */
 #include "cmd.h"
-#include "config/explain.h"
+#include "config/back-end.h"
 #include "session/commands.h"
 
 static int print_script(const struct unit *unit, const struct etmx_image *image)
@@ -17,7 +17,8 @@ static int print_script(const struct unit *unit, const struct etmx_image *image)
 		       write->file,
 		       write->reg == ETMX_NR_REGS ?
 			       format("CPU %u: back to the default", unit->cpu) :
-			       explain_register(&unit->caps, image, write->reg));
+			       back_end_of(&unit->caps)
+				       ->explain_register(&unit->caps, image, write->reg));
 	}
 	return 0;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* `etmctl show`: prints each unit's configuration in words, or as JSON. */
 #include "cmd.h"
-#include "config/explain.h"
+#include "config/back-end.h"
 #include "config/script.h"
 #include "json.h"
 #include "device/state.h"

@@ -34,19 +34,20 @@ static struct status status_of(const struct unit *unit, const struct session *se
 
 static const char *describe_live(const struct live_value *live)
 {
-	enum etmx_reg first = etmx_bank_of(live->reg)->first;
+	unsigned int base = etmx_families[etmx_family_with(live->reg)]->first_number;
+	const struct etmx_bank *bank = etmx_bank_of(live->reg);
+	unsigned int number = live->reg - bank->first + base;
 
-	switch (first) {
-	case TRCVICTLR:
+	switch (bank->live_when) {
+	case ETMX_START_STOP:
 		return live->value ? "between a start and a stop point" :
 				     "waiting for a start point";
-	case TRCSEQSTR:
-		return format("the sequencer is in state %llu", live->value);
-	case TRCCNTVR:
-		return format("counter %u is at %llu", live->reg - first, live->value);
+	case ETMX_TRANSITION:
+		return format("the sequencer is in state %llu", live->value + base);
+	case ETMX_COUNTER:
+		return format("counter %u is at %llu", number, live->value);
 	default:
-		return format("single-shot %u has %sfired", live->reg - first,
-			      live->value ? "" : "not ");
+		return format("single-shot %u has %sfired", number, live->value ? "" : "not ");
 	}
 }
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts the resources that are taken, and explains a shortage. */
 #include "budget.h"
+#include "etm4/arch/regs.h"
 
 static u32 usable(const struct etmx_caps *caps, enum etmx_resource resource)
 {
 	/* A reduced counter 0 cannot count events. */
-	if (resource == ETMX_COUNTER && etmx_has_reduced_counter(caps))
+	if (resource == ETMX_COUNTER && caps->has.family == ETMX_ETM4 &&
+	    etm4_has_reduced_counter(caps))
 		return caps->has.of[resource] & ~1U;
 	return caps->has.of[resource];
 }

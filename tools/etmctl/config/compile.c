@@ -1,133 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Features and the precise filters: levels, ranges, and start and stop points. */
+/* The part of compiling that is the same for every family. */
+#include "back-end.h"
 #include "compile.h"
-#include "compiler.h"
-
-/* What goes in the option's field. */
-static u64 field_value(const struct setting *setting)
-{
-	static const u8 conditionals[] = { 0, 1, 2, 3, 7 }, q_elements[] = { 0, 1, 3 };
-
-	if (setting->id == OPT_CONDITIONAL)
-		return conditionals[setting->number];
-	return setting->id == OPT_Q_ELEMENTS ? q_elements[setting->number] : 1;
-}
 
 static int add_feature(const struct etmx_caps *caps, const struct setting *setting, u64 *reg)
 {
-	const struct trace_option *option = &trace_options[setting->id];
-	u64 least_threshold = FIELD_GET(IDR3_CCITMIN, caps->idr[3]);
+	const struct back_end *back_end = back_end_of(caps);
+	enum etmx_reg changed = back_end->features[setting->id].reg;
 
-	if (setting->id == OPT_SYNC) {
-		if (!caps->has.of[ETMX_SYNC_PERIOD])
-			return fail(
-				"its sync period is fixed; leave out --sync, or choose other CPUs with -C");
-		reg[TRCSYNCPR] = setting->number ? __ffs64(setting->number) : 0;
-	}
-	if (!option->mask)
+	if (setting->id == OPT_SYNC)
+		return back_end->add_feature(caps, setting, reg);
+	/* It only saves bytes, which is no reason for a preset to fail. */
+	if (setting->id == OPT_RETURN_STACK && setting->preset && !has_feature(caps, setting->id))
 		return 0;
 
-	reg[option->reg] = etmx_replace(option->mask, reg[option->reg], field_value(setting));
-	if (reg[option->reg] & ~etmx_reg_fields(caps, option->reg))
-		return fail("it cannot do %s; leave that out, or choose other CPUs with -C",
-			    setting_text(setting));
-
-	if (setting->id == OPT_STALL)
-		reg[TRCSTALLCTLR] = etmx_replace(STALLCTLR_LEVEL, reg[TRCSTALLCTLR],
-						 setting->number);
-	if (setting->id == OPT_CYCLES) {
-		if (setting->number && setting->number < least_threshold)
-			return fail("its least cycle threshold is %llu; raise --cycles",
-				    least_threshold);
-		reg[TRCCCCTLR] = setting->number;
+	if (has_feature(caps, setting->id)) {
+		if (back_end->add_feature(caps, setting, reg))
+			return FAILED;
+		if (!(reg[changed] & ~etmx_reg_fields(caps, changed)))
+			return 0;
 	}
-	return 0;
+	return fail("it cannot do %s; leave that out, or choose other CPUs with -C",
+		    setting_text(setting));
 }
 
-static void add_levels(const struct etmx_caps *caps, const struct request *request, u64 *reg)
-{
-	bool user = request_find(request, OPT_USER), kernel = request_find(request, OPT_KERNEL);
-
-	if (!user && !kernel)
-		return;
-	reg[TRCVICTLR] = etmx_replace(VICTLR_EXCLUDE_EL(0), reg[TRCVICTLR], !user);
-	reg[TRCVICTLR] = etmx_replace(VICTLR_EXCLUDE_EL(caps->kernel_el), reg[TRCVICTLR], !kernel);
-}
-
-/* Attached to an address comparator, a context comparator is precise. */
-static u64 only_thread(struct compiler *compiler, u32 thread, const char *by)
-{
-	if (!thread)
-		return 0;
-	if (!compiler->reg[TRCCIDCVR])
-		budget_take(&compiler->budget, ETMX_CONTEXT_ID, by);
-	compiler->reg[TRCCIDCVR] = thread;
-	return ACATR_CID;
-}
-
-static void add_range(struct compiler *compiler, const struct location *span, u32 list, u64 type,
-		      const char *by)
-{
-	unsigned int n = budget_take_pair(&compiler->budget, ETMX_ADDRESS, by);
-
-	compiler->reg[TRCACVR + n] = span->low;
-	compiler->reg[TRCACVR + n + 1] = span->high;
-	compiler->reg[TRCACATR + n] = type;
-	compiler->reg[TRCACATR + n + 1] = type;
-	compiler->reg[TRCVIIECTLR] |= etmx_replace(list, 0, BIT(n / 2));
-}
-
-static void add_ranges(struct compiler *compiler)
-{
-	static const struct location everywhere = { .high = ~0ULL };
-	const struct setting *tid = request_find(compiler->request, OPT_TID);
-	u64 type = only_thread(compiler, tid ? tid->number : 0, "--tid");
-
-	request_for_each(range, compiler->request, OPT_RANGE)
-		add_range(compiler, &range->location, VIIECTLR_INCLUDE, type, "--range");
-	if (tid && !request_find(compiler->request, OPT_RANGE))
-		add_range(compiler, &everywhere, VIIECTLR_INCLUDE, type, "--tid");
-	request_for_each(range, compiler->request, OPT_EXCLUDE)
-		add_range(compiler, &range->location, VIIECTLR_EXCLUDE, 0, "--exclude");
-}
-
-u16 compile_point(struct compiler *compiler, u64 address, const char *by)
-{
-	unsigned int n;
-
-	for (n = 0; n < ETMX_MAX_ADDRESSES; n++)
-		if ((compiler->points & BIT(n)) && compiler->reg[TRCACVR + n] == address)
-			return BIT(n);
-
-	n = budget_take(&compiler->budget, ETMX_ADDRESS, by);
-	compiler->reg[TRCACVR + n] = address;
-	compiler->reg[TRCACATR + n] = only_thread(compiler, compiler->thread, by);
-	compiler->points |= BIT(n);
-	return BIT(n);
-}
-
-static void add_start_stop(struct compiler *compiler)
+u32 compile_start_stop(struct compiler *compiler,
+		       u16 (*point)(struct compiler *compiler, u64 address, const char *by))
 {
 	const struct request *request = compiler->request;
-	u64 starts = 0, stops = 0;
+	u32 starts = 0, stops = 0;
 
 	request_for_each(start, request, after_is_a_start(request) ? OPT_AFTER : OPT_START)
-		starts |= compile_point(compiler, start->location.low,
-					start->id == OPT_AFTER ? "--after" : "--start");
+		starts |= point(compiler, start->location.low,
+				start->id == OPT_AFTER ? "--after" : "--start");
 	request_for_each(stop, request, OPT_STOP)
-		stops |= compile_point(compiler, stop->location.low, "--stop");
+		stops |= point(compiler, stop->location.low, "--stop");
 	request_for_each(function, request, OPT_FUNCTION) {
 		const char *by = format("the entry and returns of %s", function->text);
 
-		starts |= compile_point(compiler, function->location.low, by);
+		starts |= point(compiler, function->location.low, by);
 		list_for_each(address, &function->location.returns)
-			stops |= compile_point(compiler, *address, by);
+			stops |= point(compiler, *address, by);
 	}
-
-	compiler->reg[TRCVISSCTLR] |= FIELD_PREP(VISSCTLR_START, starts) |
-				      FIELD_PREP(VISSCTLR_STOP, stops);
-	if (starts && !request_find(request, OPT_STARTED))
-		compiler->reg[TRCVICTLR] &= ~VICTLR_SSSTATUS;
+	return stops << 16 | starts;
 }
 
 static int check_points(const struct request *request)
@@ -165,19 +80,10 @@ int compile(const struct request *request, const struct etmx_caps *caps, u32 own
 	if (check_points(request))
 		return FAILED;
 	list_for_each(setting, request)
-		if (add_feature(caps, setting, image->reg))
+		if (setting->id < FIRST_LEVEL_OPTION && add_feature(caps, setting, image->reg))
 			return FAILED;
-	add_levels(caps, request, image->reg);
-
-	if (request_has_filters(request)) {
-		/* Ranges come first, because they need aligned pairs of comparators. */
-		add_ranges(&compiler);
-		add_start_stop(&compiler);
-		compile_events(&compiler);
-		compile_gate(&compiler);
-		if (budget_check(&compiler.budget))
-			return FAILED;
-	}
+	if (back_end_of(caps)->add_filters(&compiler, image) || budget_check(&compiler.budget))
+		return FAILED;
 
 	active = *image;
 	return etmx_activate_image(caps, &active, &used, &problem) ? fail("%s", problem.text) : 0;

@@ -6,7 +6,7 @@
  * trace. A user function's calls include the kernel code that they enter. That leaves ranges,
  * and a kernel function under --user, as what cannot work.
  */
-#include "explain.h"
+#include "back-end.h"
 #include "levels.h"
 
 bool traces_only(const struct request *request, enum option_id level)
@@ -17,11 +17,11 @@ bool traces_only(const struct request *request, enum option_id level)
 
 /* The --user or --kernel that leaves out all of @location, or NULL. */
 static const struct setting *left_out_by(const struct request *request,
-					 const struct location *location)
+					 const struct location *location, u64 kernel_start)
 {
-	if (traces_only(request, OPT_USER) && is_kernel_address(location->low))
+	if (traces_only(request, OPT_USER) && location->low >= kernel_start)
 		return request_find(request, OPT_USER);
-	if (traces_only(request, OPT_KERNEL) && !is_kernel_address(location->high))
+	if (traces_only(request, OPT_KERNEL) && location->high < kernel_start)
 		return request_find(request, OPT_KERNEL);
 	return NULL;
 }
@@ -51,23 +51,24 @@ static int refuse(const struct setting *setting, const struct setting *level)
 		    is_user ? "--kernel" : "--user");
 }
 
-static bool has_traced_range(const struct request *request)
+static bool has_traced_range(const struct request *request, u64 kernel_start)
 {
 	request_for_each(range, request, OPT_RANGE)
-		if (!left_out_by(request, &range->location))
+		if (!left_out_by(request, &range->location, kernel_start))
 			return true;
 	return false;
 }
 
-int check_levels(const struct request *request, struct strings *warnings)
+int check_levels(const struct request *request, u64 kernel_start, struct strings *warnings)
 {
 	list_for_each(setting, request) {
-		const struct setting *level = left_out_by(request, &setting->location);
+		const struct setting *level = left_out_by(request, &setting->location,
+							  kernel_start);
 
 		if (!level)
 			continue;
 		if ((setting->id == OPT_FUNCTION && level->id == OPT_USER) ||
-		    (setting->id == OPT_RANGE && !has_traced_range(request)))
+		    (setting->id == OPT_RANGE && !has_traced_range(request, kernel_start)))
 			return refuse(setting, level);
 		if (trace_options[setting->id].kind == TAKES_SPAN)
 			list_append(warnings, format("warning: %s, so the option has no effect",
@@ -76,26 +77,20 @@ int check_levels(const struct request *request, struct strings *warnings)
 	return 0;
 }
 
-/* With --function, the one start point is the function's entry. */
-static bool starts_in_kernel(const struct etmx_image *image)
-{
-	u64 starts = FIELD_GET(VISSCTLR_START, image->reg[TRCVISSCTLR]);
-
-	return starts && is_kernel_address(image->reg[TRCACVR + __ffs64(starts)]);
-}
-
 int check_can_trace(const struct etmx_caps *caps, const struct etmx_image *image,
 		    const struct request *request, bool activates)
 {
 	const struct setting *function = request_find(request, OPT_FUNCTION);
-	struct strings reasons = why_silent(caps, image, activates);
+	const struct back_end *back_end = back_end_of(caps);
+	struct strings reasons = back_end->why_silent(caps, image, activates);
+	/* With --function, the one start point is the function's entry. */
+	struct numbers starts = start_points(caps, image);
 
-	if (function && starts_in_kernel(image) &&
-	    (image->reg[TRCVICTLR] & VICTLR_EXCLUDE_EL(caps->kernel_el)))
+	if (function && starts.count && starts.at[0] >= caps->kernel_start &&
+	    !back_end->can_trace_kernel(caps, image))
 		list_append(&reasons, format("%s is kernel code, which is not traced",
 					     setting_text(function)));
-	/* Events are marked in the trace even when no instruction is. */
-	if (!reasons.count || (image->reg[TRCEVENTCTL1R] & EVENTCTL1R_INSTEN))
+	if (!reasons.count || back_end->marks_trace(image))
 		return 0;
 	return fail("%s", reasons.at[0]);
 }

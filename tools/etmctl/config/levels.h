@@ -11,7 +11,7 @@ bool traces_only(const struct request *request, enum option_id level);
  * Fails if the level that @request leaves out holds all the code that it asks for. An option
  * that is merely of no effect gets a line in @warnings. The locations must be resolved.
  */
-int check_levels(const struct request *request, struct strings *warnings);
+int check_levels(const struct request *request, u64 kernel_start, struct strings *warnings);
 
 /**
  * check_can_trace() - fail if a finished image can never trace

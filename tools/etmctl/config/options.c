@@ -1,47 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The one table of options behind `set`, `record`, presets and their help. */
+/* The one table of options behind `set`, `record`, presets and their help. Its limits are ETMv4's. */
 #include <stdint.h>
 
+#include "etm4/arch/regs.h"
 #include "request.h"
 
-#define FEATURE(name, help, reg, mask)                     \
-	{                                                  \
-		name, TAKES_NOTHING, NULL, help, reg, mask \
-	}
-
 const struct trace_option trace_options[NR_OPTIONS] = {
-	[OPT_TIMESTAMPS] = FEATURE("timestamps", "timestamps", TRCCONFIGR, CONFIGR_TS),
-	[OPT_CYCLES] = { "cycles", TAKES_OPTIONAL_NUMBER, "THRESHOLD", "cycle counts", TRCCONFIGR,
-			 CONFIGR_CCI, 1, CCCTLR_THRESHOLD },
-	[OPT_BRANCH_BROADCAST] = FEATURE("branch-broadcast", "an address for every taken branch",
-					 TRCCONFIGR, CONFIGR_BB),
-	[OPT_RETURN_STACK] = FEATURE("return-stack", "a return stack, which makes trace smaller",
-				     TRCCONFIGR, CONFIGR_RS),
-	[OPT_CONTEXT_ID] = FEATURE("context-id", "thread IDs", TRCCONFIGR, CONFIGR_CID),
-	[OPT_VMID] = FEATURE("vmid", "virtual machine IDs", TRCCONFIGR, CONFIGR_VMID),
-	[OPT_STALL] = { "stall", TAKES_NUMBER, "LEVEL", "stalling of the CPU to avoid overflow",
-			TRCSTALLCTLR, STALLCTLR_ISTALL, 0, STALLCTLR_LEVEL },
+	[OPT_TIMESTAMPS] = { "timestamps", TAKES_NOTHING, NULL, "timestamps" },
+	[OPT_CYCLES] = { "cycles", TAKES_OPTIONAL_NUMBER, "THRESHOLD", "cycle counts", 1,
+			 CCCTLR_THRESHOLD },
+	[OPT_BRANCH_BROADCAST] = { "branch-broadcast", TAKES_NOTHING, NULL,
+				   "an address for every taken branch" },
+	[OPT_RETURN_STACK] = { "return-stack", TAKES_NOTHING, NULL,
+			       "a return stack, which makes trace smaller" },
+	[OPT_CONTEXT_ID] = { "context-id", TAKES_NOTHING, NULL, "thread IDs" },
+	[OPT_VMID] = { "vmid", TAKES_NOTHING, NULL, "virtual machine IDs" },
+	[OPT_STALL] = { "stall", TAKES_NUMBER, "LEVEL", "stalling of the CPU to avoid overflow", 0,
+			STALLCTLR_LEVEL },
 	[OPT_SYNC] = { "sync", TAKES_SIZE, "BYTES", "sync points this far apart; 0 for none",
 		       .most = BIT(SYNCPR_MAX) },
-	[OPT_LOADS] = FEATURE("loads", "loads as waypoints", TRCCONFIGR, BIT(1)),
-	[OPT_STORES] = FEATURE("stores", "stores as waypoints", TRCCONFIGR, BIT(2)),
+	[OPT_LOADS] = { "loads", TAKES_NOTHING, NULL, "loads as waypoints" },
+	[OPT_STORES] = { "stores", TAKES_NOTHING, NULL, "stores as waypoints" },
 	[OPT_CONDITIONAL] = { "conditional", TAKES_WORD, "loads|stores|both|all",
-			      "conditional instructions", TRCCONFIGR, CONFIGR_COND },
+			      "conditional instructions" },
 	[OPT_Q_ELEMENTS] = { "q-elements", TAKES_WORD, "counted|all",
-			     "Q elements, which leave out the path", TRCCONFIGR, CONFIGR_QE },
-	[OPT_ATB_TRIGGER] = FEATURE("atb-trigger", "a trigger to the sink at the first --event",
-				    TRCEVENTCTL1R, EVENTCTL1R_ATB),
-	[OPT_LOW_POWER_OVERRIDE] = FEATURE("low-power-override", "resources that run on in WFI",
-					   TRCEVENTCTL1R, EVENTCTL1R_LPOVERRIDE),
-	[OPT_INSTRUCTION_PRIORITY] = FEATURE("instruction-priority",
-					     "priority for instruction trace", TRCSTALLCTLR,
-					     STALLCTLR_INSTPRIORITY),
-	[OPT_NO_OVERFLOW] = FEATURE("no-overflow", "overflow prevention, at any cost in speed",
-				    TRCSTALLCTLR, STALLCTLR_NOOVERFLOW),
-	[OPT_TRACE_RESET] = FEATURE("trace-reset", "resets, whatever the filters say", TRCVICTLR,
-				    VICTLR_TRCRESET),
-	[OPT_TRACE_ERRORS] = FEATURE("trace-errors", "system errors, whatever the filters say",
-				     TRCVICTLR, VICTLR_TRCERR),
+			     "Q elements, which leave out the path" },
+	[OPT_ATB_TRIGGER] = { "atb-trigger", TAKES_NOTHING, NULL,
+			      "a trigger to the sink at the first --event" },
+	[OPT_LOW_POWER_OVERRIDE] = { "low-power-override", TAKES_NOTHING, NULL,
+				     "resources that run on in WFI" },
+	[OPT_INSTRUCTION_PRIORITY] = { "instruction-priority", TAKES_NOTHING, NULL,
+				       "priority for instruction trace" },
+	[OPT_NO_OVERFLOW] = { "no-overflow", TAKES_NOTHING, NULL,
+			      "overflow prevention, at any cost in speed" },
+	[OPT_TRACE_RESET] = { "trace-reset", TAKES_NOTHING, NULL,
+			      "resets, whatever the filters say" },
+	[OPT_TRACE_ERRORS] = { "trace-errors", TAKES_NOTHING, NULL,
+			       "system errors, whatever the filters say" },
 
 	[OPT_USER] = { "user", TAKES_NOTHING, NULL, "only user code" },
 	[OPT_KERNEL] = { "kernel", TAKES_NOTHING, NULL, "only kernel code" },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks each option's value, and keeps the options in the order given. */
+#include "etm4/arch/regs.h"
 #include "request.h"
 #include "util/blank.h"
 

@@ -27,6 +27,7 @@ enum option_id {
 	OPT_TRACE_RESET,
 	OPT_TRACE_ERRORS,
 	OPT_USER,
+	FIRST_LEVEL_OPTION = OPT_USER,
 	OPT_KERNEL,
 	/* These describe filters and triggers. */
 	OPT_TID,
@@ -64,9 +65,6 @@ struct trace_option {
 	/* How help shows the value; for TAKES_WORD, the words between bars. */
 	const char *value;
 	const char *help;
-	/* The field that it turns on, if any. */
-	enum etmx_reg reg;
-	u32 mask;
 	u64 least;
 	u64 most;
 };

@@ -19,11 +19,15 @@ struct script {
 };
 
 struct script script_for_regs(const struct etmx_caps *caps, const struct etmx_image *image);
-/* For mainline's driver. It fails, naming the feature, if those files cannot express @image. */
-int script_for_indexed_files(const struct etmx_caps *caps, const struct etmx_image *image,
-			     struct script *script);
+/* For mainline's drivers. Each fails, naming the feature, if its files cannot express @image. */
+int script_for_etm4x(const struct etmx_caps *caps, const struct etmx_image *image,
+		     struct script *script);
+int script_for_etm3x(const struct etmx_caps *caps, const struct etmx_image *image,
+		     struct script *script);
+void script_add_text(struct script *script, const char *file, const char *value, enum etmx_reg reg);
+void script_add(struct script *script, const char *file, u64 value, enum etmx_reg reg);
 
-/* One of mainline's files that holds a plain field. The table ends with an empty row. */
+/* One of mainline's files that holds a plain field. A table ends with an empty row. */
 struct indexed_file {
 	const char *name;
 	const char *index;
@@ -31,7 +35,7 @@ struct indexed_file {
 	u64 mask;
 };
 
-extern const struct indexed_file indexed_files[];
+extern const struct indexed_file etm4x_files[], etm3x_files[];
 
 /* The name of @reg's file in regs/. */
 const char *reg_file_name(enum etmx_reg reg);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "driver.h"
+#include "family.h"
 
 #define RUN_DIR	      "/run/etmctl"
 #define LOCK_TRIES    100
@@ -12,7 +13,7 @@
 
 static enum node_kind kind_of(const char *dir)
 {
-	if (attr_exists(dir, "trcidr"))
+	if (family_in(dir))
 		return NODE_SOURCE;
 	return attr_exists(dir, "enable_sink") ? NODE_SINK : NODE_OTHER;
 }
@@ -24,6 +25,7 @@ static int by_cpu(const void *a, const void *b)
 
 static void add_unit(struct board *board, struct node *node)
 {
+	const struct unit_family *family = family_in(node->dir);
 	struct unit *unit = alloc(sizeof(*unit));
 	u64 cpu;
 
@@ -35,7 +37,8 @@ static void add_unit(struct board *board, struct node *node)
 		.node = node,
 		.dir = node->dir,
 		.cpu = cpu,
-		.driver = attr_exists(node->dir, "regs") ? &etmx_driver : &mainline_driver,
+		.driver = attr_exists(node->dir, "regs") ? &etmx_driver : family->mainline,
+		.family = family,
 	};
 	list_append(&board->units, unit);
 }

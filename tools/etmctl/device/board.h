@@ -44,8 +44,8 @@ struct unit {
 	const char *dir;
 	unsigned int cpu;
 	const struct driver *driver;
-	/* These two are set by unit_identify(). */
 	const struct unit_family *family;
+	/* Set by unit_identify(). */
 	struct etmx_caps caps;
 };
 

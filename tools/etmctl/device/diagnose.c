@@ -31,13 +31,15 @@ static struct strings described(const char *compatible, bool unbound_only)
 const char *why_no_units(void)
 {
 	if (!described("arm,coresight-etm4x", false).count &&
+	    !described("arm,coresight-etm3x", false).count &&
 	    !described("arm,embedded-trace-extension", false).count &&
 	    !find_files(sys_path("bus/acpi/devices/ARMHC500*")).count)
 		return "firmware describes no trace unit: there is no ETM node in the device tree or ACPI; add the SoC's CoreSight nodes, or try 'make demo' for a virtual board";
 	if (!attr_exists(sys_path("bus"), "coresight"))
 		return "the CoreSight core is not loaded; run 'modprobe coresight-etmx', on a kernel with CONFIG_CORESIGHT";
 	if (!attr_exists(sys_path("bus/amba/drivers"), "coresight-etmx") &&
-	    !attr_exists(sys_path("bus/amba/drivers"), "coresight-etm4x"))
+	    !attr_exists(sys_path("bus/amba/drivers"), "coresight-etm4x") &&
+	    !attr_exists(sys_path("bus/amba/drivers"), "coresight-etm3x"))
 		return "no ETM driver is loaded; run 'modprobe coresight-etmx'";
 	return "an ETM driver is loaded, but took no unit; dmesg says why";
 }
@@ -94,18 +96,17 @@ const char *why_unusable(const struct unit *unit)
 	if (!attr_number_or(cpu_dir(unit), "online", 1))
 		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit));
 
-	auth = attr_number_or(unit->dir, "mgmt/trcauthstatus", 0);
+	auth = management_register(unit, "authstatus");
 	if (FIELD_GET(AUTHSTATUS_NSNID, auth) == AUTHSTATUS_DISABLED)
 		return "trace is forbidden by authentication (NIDEN is low); firmware or a fuse must allow non-invasive debug";
-	if (attr_number_or(unit->dir, "mgmt/trcclaimclr", 0) & CLAIM_EXTERNAL)
+	if (management_register(unit, "claimclr") & CLAIM_EXTERNAL)
 		return "a debugger has claimed its unit; detach the debugger";
 	return NULL;
 }
 
 const char *why_busy(const struct unit *unit)
 {
-	if (unit_is_tracing(unit) ||
-	    !(attr_number_or(unit->dir, "mgmt/trcclaimclr", 0) & CLAIM_SELF_HOSTED))
+	if (unit_is_tracing(unit) || !(management_register(unit, "claimclr") & CLAIM_SELF_HOSTED))
 		return NULL;
 	return "perf or other software has claimed its unit; end that, or reload the driver if it has ended";
 }

@@ -44,8 +44,9 @@ static int write_whole_image(const struct unit *unit, const struct etmx_image *i
 	enum etmx_reg reg;
 
 	etmx_default_image(&unit->caps, &defaults);
+	/* The first is there in any case, since the driver would not see an empty write. */
 	etmx_for_each_reg(reg, &unit->caps.has)
-		if (image->reg[reg] != defaults.reg[reg] || reg == TRCVICTLR)
+		if (image->reg[reg] != defaults.reg[reg] || !fields.count)
 			list_append(&fields,
 				    format("%s=0x%llx", etmx_reg_name(reg).text, image->reg[reg]));
 	return write_or_explain(unit, "image", join(&fields, " ", " "));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What differs between coresight-etmx and mainline's coresight-etm4x. */
+/* What differs between coresight-etmx and mainline's two drivers. */
 #ifndef DEVICE_DRIVER_H
 #define DEVICE_DRIVER_H
 
@@ -19,6 +19,8 @@ struct driver {
 	bool activates_images;
 	/* Reading an image means writing index files, which takes root and the lock. */
 	bool writes_to_read;
+	/* It reads a unit's registers without waking its CPU, which can hang a board. */
+	bool reads_from_any_cpu;
 	/* It has live/, stats/ and `pending`. */
 	bool has_run_state;
 	/* It can stop every unit from inside the kernel, for --stop-on. */
@@ -35,7 +37,7 @@ struct driver {
 	/* The writes that a user could make instead of write_image(). */
 	int (*script)(const struct unit *unit, const struct etmx_image *image,
 		      struct script *script);
-	/* Gives a perf event the filters and triggers of @image, which is in place. */
+	/* Gives a perf event the filters and triggers of @image, which is in place. For a TRBE. */
 	int (*set_perf_filters)(const struct unit *unit, const struct etmx_image *image,
 				struct perf_event_attr *attr);
 	/* Whether the context ID comparators see Linux's thread IDs. */
@@ -48,9 +50,19 @@ struct driver {
 	bool (*run_was_wiped)(const struct unit *unit);
 };
 
-extern const struct driver etmx_driver, mainline_driver;
+extern const struct driver etmx_driver, etm4x_driver, etm3x_driver;
 
 /* driver-etmx.c: on EINVAL, it fails with the driver's own reason. */
 int write_or_explain(const struct unit *unit, const char *file, const char *value);
+
+/* indexed-files.c, for mainline's drivers. Reading moves the index files, and puts them back. */
+int set_index(const struct unit *unit, const char *index, unsigned int n);
+void restore_index(const struct unit *unit, const char *index, const char *value);
+int read_indexed_files(const struct unit *unit, const struct indexed_file *files,
+		       struct etmx_image *image);
+/* These two are their write_image() and reset_files(). */
+int write_script(const struct unit *unit, const struct etmx_image *image,
+		 struct etmx_resources *kept);
+int reset_nothing(const struct unit *unit, const struct etmx_image *image);
 
 #endif

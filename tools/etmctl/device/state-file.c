@@ -13,8 +13,8 @@
 static void write_cpu(FILE *file, const struct cpu_state *cpu)
 {
 	fprintf(file, "\n[cpu %u]\n", cpu->cpu);
-	for (unsigned int n = 0; n < STATE_IDRS; n++)
-		fprintf(file, "trcidr%u = 0x%x\n", n, cpu->idr[n]);
+	for (unsigned int n = 0; n < CAPABILITY_IDRS && id_register_name(cpu->family, n); n++)
+		fprintf(file, "%s = 0x%x\n", id_register_name(cpu->family, n), cpu->idr[n]);
 	list_for_each(setting, &cpu->request)
 		fprintf(file, "option = %s\n", escape(setting_text(setting) + 2, ";#\\"));
 	for (enum etmx_reg reg = 0; reg < ETMX_NR_REGS; reg++)
@@ -87,10 +87,28 @@ static int take_live(struct cpu_state *cpu, const char *name, const char *value)
 	return fail("there is no live state called '%s'", name);
 }
 
+/* These tell which family the rest is for. */
+static int take_id_register(struct cpu_state *cpu, const char *key, const char *value)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(unit_families); i++) {
+		for (unsigned int n = 0; n < CAPABILITY_IDRS; n++) {
+			u64 number;
+
+			if (strcasecmp(key, id_register_name(&unit_families[i], n) ?: "=") != 0)
+				continue;
+			if (parse_number(value, 0, ~0U, &number))
+				return FAILED;
+			cpu->family = &unit_families[i];
+			cpu->idr[n] = number;
+			return 0;
+		}
+	}
+	return fail("there is no register called '%s'", key);
+}
+
 static int take_cpu_line(struct cpu_state *cpu, const char *key, const char *value)
 {
 	enum etmx_reg reg = etmx_reg_by_name(key);
-	u64 n, number;
 
 	if (reg != ETMX_NR_REGS)
 		return parse_number(value, 0, ~0ULL, &cpu->image.reg[reg]);
@@ -107,12 +125,7 @@ static int take_cpu_line(struct cpu_state *cpu, const char *key, const char *val
 		cpu->sink = copy(value);
 		return 0;
 	}
-	if (strncasecmp(key, "trcidr", 6) != 0 || parse_number(key + 6, 0, STATE_IDRS - 1, &n))
-		return fail("there is no register called '%s'", key);
-	if (parse_number(value, 0, ~0U, &number))
-		return FAILED;
-	cpu->idr[n] = number;
-	return 0;
+	return take_id_register(cpu, key, value);
 }
 
 static int take_sink_line(struct sink_state *sink, const char *key, const char *value)
@@ -148,7 +161,7 @@ static int begin_cpu(struct state *state, const char *number)
 	list_for_each(earlier, &state->cpus)
 		if (earlier->cpu == cpu)
 			return fail("CPU %llu appears twice; keep one", cpu);
-	list_add(&state->cpus)->cpu = cpu;
+	list_append(&state->cpus, (struct cpu_state){ .cpu = cpu, .family = unit_families });
 	return 0;
 }
 
@@ -234,6 +247,17 @@ static int take_line(void *context, const struct ini_line *line)
 	return take_end_line(reader, value);
 }
 
+/* The families share some names, and the lines that tell them apart may have come later. */
+static void give_live_to_family(struct cpu_state *cpu)
+{
+	list_for_each(live, &cpu->live)
+		for (enum etmx_reg reg = 0; reg < ETMX_NR_REGS; reg++)
+			if (&unit_families[etmx_family_with(reg)] == cpu->family &&
+			    etmx_bank_of(reg)->live &&
+			    same(etmx_live_name(reg).text, etmx_live_name(live->reg).text))
+				live->reg = reg;
+}
+
 int state_read(const char *path, struct state *state)
 {
 	FILE *file = open_text(path);
@@ -246,6 +270,7 @@ int state_read(const char *path, struct state *state)
 		return fail("%s is cut short: it has no [end]; save it again", path);
 
 	list_for_each(cpu, &state->cpus) {
+		give_live_to_family(cpu);
 		cpu->request = request_over(&(struct request){}, &cpu->request);
 		if (request_check(&cpu->request))
 			return fail_in(FAILED, format("%s: [cpu %u]", path, cpu->cpu));

@@ -11,7 +11,11 @@ const char *boot_id(void)
 
 struct cpu_state cpu_state_of(const struct unit *unit, const struct etmx_image *image)
 {
-	struct cpu_state cpu = { .cpu = unit->cpu, .image = *image };
+	struct cpu_state cpu = {
+		.cpu = unit->cpu,
+		.family = &unit_families[unit->caps.has.family],
+		.image = *image,
+	};
 
 	memcpy(cpu.idr, unit->caps.idr, sizeof(cpu.idr));
 	return cpu;

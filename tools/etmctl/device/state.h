@@ -7,11 +7,11 @@
 #include "unit.h"
 
 #define STATE_VERSION 1
-#define STATE_IDRS    6
 
 struct cpu_state {
 	unsigned int cpu;
-	u32 idr[STATE_IDRS];
+	const struct unit_family *family;
+	u32 idr[CAPABILITY_IDRS];
 	struct etmx_image image;
 	/* The words that @image was compiled from, if they are known and name places. */
 	struct request request;

@@ -1,38 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is done to a unit in the same way whichever driver it has. */
-#include "config/explain.h"
+#include <sched.h>
+
+#include "config/back-end.h"
 #include "config/levels.h"
 #include "unit.h"
 
-/* The ID registers that say what a unit can be asked to do. */
-#define CAPABILITY_IDRS 6
-
-/* perf's `contextid` is CONTEXTIDR_EL2, config bit 15, exactly when the kernel runs at EL2. */
-static unsigned int kernel_level(void)
+int unit_read_register(const struct unit *unit, const char *file, u64 *value)
 {
-	static unsigned int level;
+	cpu_set_t usual, own;
+	int ret;
 
-	if (!level) {
-		const char *pmu = sys_path(PMU_DIR);
+	if (!unit->driver->reads_from_any_cpu)
+		return attr_read_number(unit->dir, file, value);
 
-		level = same(attr_read(pmu, "format/contextid") ?: "", "config:15") ? 2 : 1;
-	}
-	return level;
+	CPU_ZERO(&own);
+	CPU_SET(unit->cpu, &own);
+	if (sched_getaffinity(0, sizeof(usual), &usual) || sched_setaffinity(0, sizeof(own), &own))
+		return fail(
+			"%s can be read safely only on its own CPU, where etmctl cannot run: %m",
+			file);
+	ret = attr_read_number(unit->dir, file, value);
+	sched_setaffinity(0, sizeof(usual), &usual);
+	return ret;
 }
 
 int unit_identify(struct unit *unit)
 {
-	for (unsigned int n = 0; n < CAPABILITY_IDRS; n++) {
+	for (unsigned int n = 0; n < CAPABILITY_IDRS && unit->family->id_files[n]; n++) {
 		u64 value;
 
-		if (attr_read_number(unit->dir, format("trcidr/trcidr%u", n), &value))
+		if (unit_read_register(unit, unit->family->id_files[n], &value))
 			return FAILED;
 		unit->caps.idr[n] = value;
 	}
 	if (!unit->caps.idr[0])
 		return fail("its ID registers cannot be read");
-	etmx_caps_init(&unit->caps, kernel_level());
-	unit->family = family_with(&unit->caps);
+	unit->family->init_caps(unit);
 	return 0;
 }
 
@@ -96,7 +100,8 @@ int unit_adapt_image(const struct unit *unit, struct etmx_image *image)
 
 struct strings unit_why_silent(const struct unit *unit, const struct etmx_image *image)
 {
-	return why_silent(&unit->caps, image, unit->driver->activates_images);
+	return back_end_of(&unit->caps)
+		->why_silent(&unit->caps, image, unit->driver->activates_images);
 }
 
 int unit_check_can_trace(const struct unit *unit, const struct etmx_image *image,

@@ -7,7 +7,9 @@
 #include "driver.h"
 #include "family.h"
 
-/* Fills in unit->caps and unit->family. */
+/* For a file that the driver may read from the hardware. */
+int unit_read_register(const struct unit *unit, const char *file, u64 *value);
+/* Fills in unit->caps. */
 int unit_identify(struct unit *unit);
 bool unit_is_tracing(const struct unit *unit);
 int unit_set_tracing(const struct unit *unit, bool on);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells, from what a program links, whether it may have threads or leave calls without returning. */
-#include "code/a64.h"
+#include "code/aarch32.h"
 #include "locate.h"
 
 static const char *const thread_starters[] = {
@@ -47,6 +47,26 @@ static bool branches_to(const struct code *code, const struct numbers *targets)
 	return false;
 }
 
+/* Code and constants are mixed, so this tries every place, and may find a branch too many. */
+static bool may_branch_to(const struct code *code, const struct numbers *targets)
+{
+	list_for_each(segment, &code->segments) {
+		for (u64 at = 0; at + INSTRUCTION_SIZE <= segment->bytes.size; at += THUMB_SIZE) {
+			struct bytes word = { .data = segment->bytes.data + at,
+					      .size = INSTRUCTION_SIZE };
+			u64 address = segment->address + at;
+
+			for (enum instruction_set set = address % INSTRUCTION_SIZE ? T32 : A32;
+			     set <= T32; set++)
+				if (aarch32_classify(word, set).waypoint == DIRECT &&
+				    numbers_have(targets, aarch32_target(word, set, address)) &&
+				    !is_internal(code_symbol_at(code, address)))
+					return true;
+		}
+	}
+	return false;
+}
+
 static bool uses(struct program *program, const char *const *names, bool may_have_own)
 {
 	const struct code *code = program_code(program);
@@ -59,7 +79,8 @@ static bool uses(struct program *program, const char *const *names, bool may_hav
 			return true;
 		list_append(&own, symbol->address);
 	}
-	return may_have_own && own.count && (program->is_32_bit || branches_to(code, &own));
+	return may_have_own && own.count &&
+	       (program->is_32_bit ? may_branch_to : branches_to)(code, &own);
 }
 
 static bool is_c_library(const struct program *library)

@@ -5,6 +5,7 @@
 #include "kcore.h"
 
 #define KCORE		    "/proc/kcore"
+#define KERNEL_TEXT	    "/sys/kernel/coresight-etmx/kernel_text"
 #define NO_PHYSICAL_ADDRESS (~0ULL)
 
 static bool read_at(const struct kcore *kcore, u64 offset, void *data, size_t size)
@@ -12,11 +13,42 @@ static bool read_at(const struct kcore *kcore, u64 offset, void *data, size_t si
 	return pread(kcore->fd, data, size, (off_t)offset) == (ssize_t)size;
 }
 
+static int open_text_file(struct kcore *kcore)
+{
+	*kcore = (struct kcore){ .fd = open(KERNEL_TEXT, O_RDONLY | O_CLOEXEC),
+				 .is_text_only = true };
+	if (kcore->fd >= 0)
+		return 0;
+	if (errno != ENOENT)
+		return fail("cannot read the kernel's code from " KERNEL_TEXT ": %m");
+	return fail(
+		"there is no " KCORE
+		" to read the kernel's code from; on a 32-bit kernel, load coresight-etmx, or decode with --image vmlinux");
+}
+
+/* It gives a page at a time, and nothing where the code ends. */
+static int read_text(const struct kcore *kcore, u64 address, size_t size, struct bytes *bytes)
+{
+	u8 *data = alloc(size);
+	size_t done = 0;
+	ssize_t got;
+
+	while ((got = pread(kcore->fd, data + done, size - done, (off_t)(address + done))) > 0)
+		done += got;
+	*bytes = (struct bytes){ .data = data, .size = done };
+	if (!done && got < 0)
+		return fail("cannot read the kernel's code at 0x%llx from " KERNEL_TEXT ": %m",
+			    address);
+	return 0;
+}
+
 int kcore_open(struct kcore *kcore)
 {
 	Elf64_Ehdr header;
 
 	*kcore = (struct kcore){ .fd = open(KCORE, O_RDONLY | O_CLOEXEC) };
+	if (kcore->fd < 0 && errno == ENOENT)
+		return open_text_file(kcore);
 	if (kcore->fd < 0 || !read_at(kcore, 0, &header, sizeof(header)))
 		return fail("cannot read the kernel's code from " KCORE ": %m");
 
@@ -34,6 +66,8 @@ void kcore_close(const struct kcore *kcore)
 
 int kcore_read(const struct kcore *kcore, u64 address, size_t size, struct bytes *bytes)
 {
+	if (kcore->is_text_only)
+		return read_text(kcore, address, size, bytes);
 	list_for_each(part, &kcore->parts) {
 		u64 offset = address - part->p_vaddr;
 		u8 *data;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The running kernel's memory, through /proc/kcore. */
+/* The running kernel's memory, through /proc/kcore; or where there is none, its text through our driver. */
 #ifndef LOCATE_KCORE_H
 #define LOCATE_KCORE_H
 
@@ -9,6 +9,7 @@
 
 struct kcore {
 	int fd;
+	bool is_text_only;
 	LIST(Elf64_Phdr) parts;
 };
 

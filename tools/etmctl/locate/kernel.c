@@ -1,18 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel patches its own text, so the code to decode against is in memory, not in vmlinux. */
+#include <sys/auxv.h>
+
 #include "kcore.h"
 #include "kernel.h"
 
 #define KALLSYMS "/proc/kallsyms"
 #define PAGE	 4096
 
+/* A 32-bit kernel's exception vectors, and the page of their stubs. No symbol is there. */
+#define VECTORS	     0xffff0000
+#define VECTORS_SIZE (2UL * PAGE)
+#define A32_BRANCH   0xea
+/* Its programs' addresses end at a multiple of this, and a first stack begins nearer than that. */
+#define SPLIT_ALIGNMENT (16ULL << 20)
+
+u64 running_kernel_start(void)
+{
+	return (getauxval(AT_EXECFN) + SPLIT_ALIGNMENT - 1) & -SPLIT_ALIGNMENT;
+}
+
+/* The first vector is a branch, in the set that the kernel was built for. */
+enum instruction_set kernel_instruction_set(const struct code *code)
+{
+	struct bytes vectors = code_at(code, VECTORS);
+
+	if (vectors.size < INSTRUCTION_SIZE)
+		return A64;
+	return vectors.data[3] == A32_BRANCH ? A32 : T32;
+}
+
 bool kernel_addresses_are_hidden(void)
 {
 	FILE *file __close_file = fopen(KALLSYMS, "re");
 	char line[32];
+	const char *rest;
 
-	return !file || !fgets(line, sizeof(line), file) ||
-	       starts_with(line, "0000000000000000 T") || starts_with(line, "0000000000000000 t");
+	if (!file || !fgets(line, sizeof(line), file))
+		return true;
+	rest = line + strspn(line, "0");
+	return starts_with(rest, " T") || starts_with(rest, " t");
 }
 
 static bool is_in_alias(const struct trampoline *trampoline, const struct symbol *symbol)
@@ -110,6 +137,8 @@ int code_add_kernel_text(struct code *code)
 			return FAILED;
 		start = 0;
 	}
+	if (kcore.is_text_only)
+		return add_segment(code, &kcore, VECTORS, VECTORS, VECTORS_SIZE);
 	if (!trampoline.size)
 		return 0;
 	return add_segment(code, &kcore, trampoline.alias, trampoline.original, trampoline.size);

@@ -12,5 +12,14 @@ void code_add_module_symbols(struct code *code);
 /* For the symbols that @code has already. */
 int code_add_kernel_text(struct code *code);
 bool kernel_addresses_are_hidden(void);
+/* Where programs' addresses end, under a 32-bit kernel that is running. */
+u64 running_kernel_start(void);
+/* @code has the kernel's text. */
+enum instruction_set kernel_instruction_set(const struct code *code);
+
+static inline bool is_32_bit_kernel(u64 kernel_start)
+{
+	return !(kernel_start >> 32);
+}
 
 #endif

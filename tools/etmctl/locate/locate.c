@@ -48,11 +48,12 @@ static void place_number(const struct scope *scope, struct point *point)
 static int locate_function(struct scope *scope, struct point *entry, struct location *location)
 {
 	const struct code *code = &scope->kernel;
+	enum instruction_set set;
 
 	place_number(scope, entry);
 	if (entry->program)
 		code = program_code(entry->program);
-	else if (is_kernel_address(entry->address))
+	else if (is_in_kernel(scope, entry->address))
 		load_kernel(scope);
 	entry->symbol = entry->symbol ?: code_symbol_at(code, entry->address);
 	if (!entry->symbol || entry->symbol->address != entry->address)
@@ -63,17 +64,13 @@ static int locate_function(struct scope *scope, struct point *entry, struct loca
 		location->obstacle = format(CHOSEN, entry->symbol->name);
 		return scope->allows_obstacles ? 0 : check_not_chosen(entry);
 	}
-	if (entry->program && entry->program->is_32_bit) {
-		location->obstacle = format("%s is 32-bit code, which has no sure way to return",
-					    entry->symbol->name);
-		return scope->allows_obstacles ?
-			       0 :
-			       fail("%s; use --range, or 'etmctl record' with no other filter",
-				    location->obstacle);
-	}
 	if (!entry->program && !code->segments.count && code_add_kernel_text(&scope->kernel))
 		return FAILED;
-	if (find_returns(code, entry->symbol, location) && !scope->allows_obstacles)
+	if (entry->program)
+		set = entry->program->is_32_bit ? A32 : A64;
+	else
+		set = kernel_instruction_set(code);
+	if (find_returns(code, entry->symbol, set, location) && !scope->allows_obstacles)
 		return FAILED;
 	list_for_each(address, &location->returns)
 		*address += entry->bias;
@@ -123,6 +120,8 @@ static int check_aligned(const struct scope *scope, const struct point *point)
 	unsigned int alignment = program_alignment(point->program ?: scope->program);
 	u64 address = point->address + point->bias;
 
+	if (is_32_bit_kernel(scope->kernel_start))
+		alignment = THUMB_SIZE;
 	if (address % alignment)
 		return bad_usage("no instruction begins at 0x%llx; use a multiple of %u", address,
 				 alignment);
@@ -155,8 +154,8 @@ int locate(const char *text, enum location_kind kind, struct scope *scope,
 		.low = low.address + low.bias,
 		.high = high.address + high.bias,
 	};
-	location->raw_kernel_address = (!low.symbol && is_kernel_address(low.address)) ||
-				       (!high.symbol && is_kernel_address(high.address));
+	location->raw_kernel_address = (!low.symbol && is_in_kernel(scope, low.address)) ||
+				       (!high.symbol && is_in_kernel(scope, high.address));
 	if (low.is_kernels_by_default && scope->program)
 		location->not_in = scope->program->path;
 	if (kind == LOCATE_FUNCTION)
@@ -188,7 +187,7 @@ int locate_place(const char *text, struct scope *scope, struct place *place)
 	place_number(scope, &point);
 	if (point.program && point.program->is_32_bit)
 		return fail(
-			"%s is 32-bit code, in which the kernel cannot set a probe; use --stop-on crash, or a trigger",
+			"%s is 32-bit code, in which the kernel cannot safely set a probe; use --stop-on crash, or a trigger",
 			point.program->path);
 	*place = (struct place){
 		.program = point.program,
@@ -196,7 +195,7 @@ int locate_place(const char *text, struct scope *scope, struct place *place)
 		.function = point.symbol,
 	};
 	if (point.program ? program_offset_of(point.program, point.address) < 0 :
-			    !is_kernel_address(point.address))
+			    !is_in_kernel(scope, point.address))
 		return fail("no code is known at 0x%llx; write SYMBOL+OFFSET@FILE", point.address);
 	return 0;
 }

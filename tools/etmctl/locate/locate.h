@@ -17,6 +17,8 @@ struct scope {
 	/* What locations named but it has not loaded, so that their addresses are not right yet. */
 	struct strings awaited;
 
+	/* The lowest address that is not a program's, on the machine that the request is for. */
+	u64 kernel_start;
 	/* Only kernel code is traced, so a library's name is not what is meant. */
 	bool kernel_only;
 	bool user_only;
@@ -32,6 +34,11 @@ struct scope {
 	size_t warnings_told;
 };
 
+static inline bool is_in_kernel(const struct scope *scope, u64 address)
+{
+	return address >= scope->kernel_start;
+}
+
 enum location_kind { LOCATE_POINT, LOCATE_SPAN, LOCATE_FUNCTION };
 
 /* @text has no blanks or quotes. Warnings go to @scope, for scope_tell_warnings(). */
@@ -43,8 +50,12 @@ int locate_place(const char *text, struct scope *scope, struct place *place);
 /* Whether the text after an @ is a path. A folder, such as kernel/ in Linux's source, is not. */
 bool is_file_name(const char *text);
 
-/* returns.c: fills in where @function returns. Fails, and sets the obstacle, if a call ends elsewhere. */
-int find_returns(const struct code *code, const struct symbol *function, struct location *location);
+/*
+ * returns.c: fills in where @function returns. Fails, and sets the obstacle, if a call ends elsewhere.
+ * @set is that of the functions whose symbols do not say.
+ */
+int find_returns(const struct code *code, const struct symbol *function, enum instruction_set set,
+		 struct location *location);
 
 /* Fills in scope->libraries, if that has not been done. */
 void scope_load_libraries(struct scope *scope);

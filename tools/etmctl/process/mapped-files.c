@@ -132,8 +132,12 @@ static bool is_of_our_width(const struct area *vdso)
 static void copy_32_bit_vdso(struct mapped_files *files, pid_t pid, const struct area *area)
 {
 	int memory __close_fd = open(format("/proc/%d/mem", pid), O_RDONLY | O_CLOEXEC);
-	u8 *data = alloc(area->size);
+	u8 first, *data;
 
+	/* This is tried for each process until it works, and many have ended by then. */
+	if (pread(memory, &first, 1, (off_t)area->address) != 1)
+		return;
+	data = alloc(area->size);
 	if (pread(memory, data, area->size, (off_t)area->address) == (ssize_t)area->size)
 		program_parse(VDSO, (struct bytes){ .data = data, .size = area->size },
 			      &files->vdso_32);

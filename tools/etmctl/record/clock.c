@@ -30,7 +30,8 @@ static int take(struct consumer *self, const struct event *event)
 	struct probes *probes = (struct probes *)self;
 	size_t last = probes->seen - 1;
 
-	if (event->type == EVENT_EXCEPTION && event->value == EXCEPTION_CALL)
+	if (event->type == EVENT_EXCEPTION &&
+	    exception_kind(event->context.source, event->value) == EXCEPTION_CALL)
 		probes->seen++;
 	else if (event->type == EVENT_TIMESTAMP && last < PROBES && !probes->at[last].timestamp)
 		probes->at[last].timestamp = event->value;
@@ -39,9 +40,12 @@ static int take(struct consumer *self, const struct event *event)
 
 static struct segment probe_code(void)
 {
+	/* Bit 0 of a function's address says that it is Thumb code. */
+	const u8 *code = (const u8 *)syscall - (uintptr_t)syscall % 2;
+
 	return (struct segment){
-		.address = (uintptr_t)syscall,
-		.bytes = { .data = (const u8 *)syscall, .size = PROBE_CODE_SIZE },
+		.address = (uintptr_t)code,
+		.bytes = { .data = code, .size = PROBE_CODE_SIZE },
 	};
 }
 

@@ -15,7 +15,8 @@ int flight_check_driver(const struct session *session)
 {
 	if (!session->at[0].unit->driver->can_freeze)
 		return fail(
-			"--stop-on needs coresight-etmx, which stops every unit from inside the kernel; run 'rmmod coresight-etm4x; modprobe coresight-etmx'");
+			"--stop-on needs coresight-etmx, which stops every unit from inside the kernel; run 'rmmod %s; modprobe coresight-etmx'",
+			session->at[0].unit->driver->name);
 	return 0;
 }
 

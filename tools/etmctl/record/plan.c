@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What `record` programs: the user's request, and what it adds for the sake of the capture. */
+#include "config/back-end.h"
 #include "config/compile.h"
-#include "config/timestamps.h"
 #include "recording.h"
 #include "device/state.h"
 
@@ -10,12 +10,12 @@
 
 static void shorten_sync_period(const struct session *session, struct traced_cpu *cpu)
 {
-	u64 size = fixed_sink_size(cpu->sink), *period = &cpu->image.reg[TRCSYNCPR];
-	u64 wanted = fls(size / session->count / SYNCS_IN_A_RING);
+	const struct etmx_caps *caps = &cpu->unit->caps;
+	u64 size = fixed_sink_size(cpu->sink);
 
-	wanted = max_t(u64, wanted, SYNCPR_MIN + 1) - 1;
-	if (size && cpu->unit->caps.has.of[ETMX_SYNC_PERIOD] && (!*period || wanted < *period))
-		*period = wanted;
+	if (size)
+		back_end_of(caps)->limit_sync_period(caps, &cpu->image,
+						     size / session->count / SYNCS_IN_A_RING);
 }
 
 /* Whose passing sets off a trigger: one thread at most, as most cores have one comparator. */
@@ -31,8 +31,6 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 	const struct record_job *job = recording->job;
 	const struct sink_ops *ops = sink_ops_of(cpu);
 	const struct unit *unit = cpu->unit;
-	/* Thread IDs in the trace are how one process is told from another. */
-	u64 added = CONFIGR_CID | (job->adds_timestamps ? CONFIGR_TS : 0);
 
 	if (job->replaces)
 		etmx_default_image(&unit->caps, &cpu->image);
@@ -40,7 +38,10 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 		return FAILED;
 	cpu->request = job->replaces ? job->request : recall_request(unit, &cpu->image);
 
-	cpu->image.reg[TRCCONFIGR] |= added & etmx_reg_fields(&unit->caps, TRCCONFIGR);
+	/* Thread IDs in the trace are how one process is told from another. */
+	image_add_feature(&unit->caps, &cpu->image, OPT_CONTEXT_ID);
+	if (job->adds_timestamps)
+		image_add_feature(&unit->caps, &cpu->image, OPT_TIMESTAMPS);
 	if (job->stop_on.count)
 		shorten_sync_period(&recording->session, cpu);
 	if (compile(&job->request, &unit->caps, trigger_owner(&recording->target, unit),
@@ -56,7 +57,7 @@ static bool keeps_state(const struct recording *recording, const struct traced_c
 
 	/* Only timestamps can take a call stack from one CPU's trace to another's. */
 	if (recording->capture.window.options)
-		return !(cpu->image.reg[TRCCONFIGR] & CONFIGR_TS);
+		return !image_has_feature(&cpu->unit->caps, &cpu->image, OPT_TIMESTAMPS);
 	etmx_find_used(&cpu->unit->caps, &cpu->image, &used);
 	return used.of[ETMX_START_STOP] || used.of[ETMX_TRANSITION] || used.of[ETMX_SINGLE_SHOT];
 }
@@ -103,11 +104,12 @@ static int check_any_can_trace(const struct recording *recording)
 /* Afterwards, since what this takes is no reason to keep the target to one CPU. */
 static void add_timestamps(struct traced_cpu *cpu)
 {
+	const struct etmx_caps *caps = &cpu->unit->caps;
 	struct etmx_image image = cpu->image;
 
-	if (!(image.reg[TRCCONFIGR] & CONFIGR_TS) || image.reg[TRCTSCTLR])
+	if (!image_has_feature(caps, &image, OPT_TIMESTAMPS))
 		return;
-	request_timestamps(&cpu->unit->caps, &image);
+	back_end_of(caps)->request_timestamps(caps, &image);
 	if (!unit_adapt_image(cpu->unit, &image))
 		cpu->image = image;
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 
+#include "config/back-end.h"
 #include "recording.h"
 
 static void survey_process(struct recording *recording)
@@ -32,6 +33,7 @@ static void survey_process(struct recording *recording)
 /* A library has no addresses until it is loaded, so the command may have to run that far. */
 static int locate_in_target(struct recording *recording)
 {
+	const struct etmx_caps *caps = &recording->session.at[0].unit->caps;
 	struct request *request = &recording->job->request;
 	struct target *target = &recording->target;
 	struct scope *scope = &recording->scope;
@@ -41,7 +43,7 @@ static int locate_in_target(struct recording *recording)
 	scope->allows_obstacles = window_may_be_wide(request);
 	if (target->pid)
 		survey_process(recording);
-	ret = request_locate(request, scope);
+	ret = request_locate(request, caps, scope);
 	if (ret || !scope->awaited.count)
 		return ret;
 
@@ -51,17 +53,18 @@ static int locate_in_target(struct recording *recording)
 		return FAILED;
 	scope->may_load_more = false;
 	survey_process(recording);
-	return request_locate(request, scope);
+	return request_locate(request, caps, scope);
 }
 
 static int apply_images(struct recording *recording)
 {
 	list_for_each(cpu, &recording->session) {
 		const struct unit *unit = cpu->unit;
-		u64 id_bits = CONFIGR_CID | (unit->caps.kernel_el == 2 ? CONFIGR_VMID : 0);
+		enum option_id other = unit->caps.kernel_el == 2 ? OPT_VMID : OPT_CONTEXT_ID;
 
 		unit_warn_if_silent(unit, &cpu->image);
-		if (!(cpu->image.reg[TRCCONFIGR] & id_bits))
+		if (!image_has_feature(&unit->caps, &cpu->image, OPT_CONTEXT_ID) &&
+		    !image_has_feature(&unit->caps, &cpu->image, other))
 			capture_warn(
 				&recording->capture,
 				format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
@@ -111,7 +114,7 @@ static bool sample_clock(struct recording *recording, struct clock_sample *sampl
 	bool has_timestamps = false;
 
 	list_for_each(cpu, &recording->session) {
-		if (!(cpu->image.reg[TRCCONFIGR] & CONFIGR_TS))
+		if (!image_has_feature(&cpu->unit->caps, &cpu->image, OPT_TIMESTAMPS))
 			continue;
 		has_timestamps = true;
 		if (!clock_measure(cpu, &recording->change, sample))

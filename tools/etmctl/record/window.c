@@ -4,6 +4,7 @@
  * state for all threads, and know only addresses. Where that is not enough, everything is
  * traced, and decoding keeps the calls by their stacks.
  */
+#include "config/back-end.h"
 #include "config/levels.h"
 #include "recording.h"
 
@@ -23,9 +24,13 @@ bool window_may_be_wide(const struct request *request)
 
 static bool has_comparators_for(const struct session *session, const struct location *function)
 {
-	list_for_each(cpu, session)
-		if (function->returns.count < cpu->unit->caps.has.of[ETMX_ADDRESS])
+	list_for_each(cpu, session) {
+		const struct etmx_caps *caps = &cpu->unit->caps;
+
+		if (function->returns.count + back_end_of(caps)->busy_comparators <
+		    etmx_count(caps, ETMX_ADDRESS))
 			return true;
+	}
 	return false;
 }
 
@@ -50,7 +55,8 @@ static const char *why_wide(struct recording *recording, const struct setting *f
 		return format("%s has more returns than there are comparators", function->text);
 	if (may_have_threads(recording))
 		return format("%s may have several threads", name);
-	if (!is_kernel_address(location->low) && may_jump_out_of_calls(&recording->scope))
+	if (!is_in_kernel(&recording->scope, location->low) &&
+	    may_jump_out_of_calls(&recording->scope))
 		return format("%s may leave a call by an exception or a jump", name);
 	return NULL;
 }
@@ -79,7 +85,8 @@ int window_plan(struct recording *recording)
 	if (!why)
 		return 0;
 	/* The user's calls would be told by the user's instructions. */
-	if (traces_only(request, OPT_KERNEL) && !is_kernel_address(function->location.low)) {
+	if (traces_only(request, OPT_KERNEL) &&
+	    !is_in_kernel(&recording->scope, function->location.low)) {
 		if (function->location.obstacle)
 			return fail(
 				"%s, so its calls can be told only from its own trace; leave out --kernel",

@@ -2,45 +2,31 @@
 /* From a run to a capture: describes the sources, empties the sinks, and saves it all. */
 #include <signal.h>
 
-#include "config/explain.h"
+#include "config/back-end.h"
 #include "locate/kernel.h"
 #include "locate/unloaded.h"
 #include "sink.h"
-
-static void add_points(struct numbers *points, const struct etmx_image *image, u32 comparators)
-{
-	for (; comparators; comparators &= comparators - 1)
-		list_append(points, image->reg[TRCACVR + __ffs64(comparators)]);
-}
 
 static int describe_cpu(struct traced_cpu *cpu)
 {
 	const struct unit *unit = cpu->unit;
 	struct trace_source *source = &cpu->source;
-	u64 idr8, trace_id, config;
+	u64 trace_id, config;
 
 	*source = (struct trace_source){
 		.name = format("etm%u", unit->cpu),
-		.protocol = unit->family->protocol,
-		.core_type = "ARM-AA64",
 		.has_cpu = true,
 		.cpu = unit->cpu,
 	};
 	if (unit_read_image(unit, &cpu->image) ||
-	    attr_read_number(unit->dir, "trcidr/trcidr8", &idr8) ||
-	    sink_ops_of(cpu)->describe(cpu, &trace_id, &config))
+	    sink_ops_of(cpu)->describe(cpu, &trace_id, &config) ||
+	    unit->family->describe(unit, trace_id, config, source))
 		return FAILED;
-	source_add_register(source, "TRCIDR8", idr8);
-	source_add_register(source, "TRCTRACEIDR", trace_id);
-	unit->family->add_id_registers(unit, source);
-	source_add_register(source, "TRCCONFIGR", config);
 
 	/* With writes pending, the staged points may not be the ones in force. */
 	if (!cpu->pending) {
-		u32 points = cpu->image.reg[TRCVISSCTLR];
-
-		add_points(&source->stops, &cpu->image, FIELD_GET(VISSCTLR_STOP, points));
-		add_points(&source->starts, &cpu->image, FIELD_GET(VISSCTLR_START, points));
+		source->stops = stop_points(&unit->caps, &cpu->image);
+		source->starts = start_points(&unit->caps, &cpu->image);
 	}
 	return 0;
 }
@@ -97,7 +83,8 @@ static void warn_of_resets(const struct session *session, struct capture *captur
 bool session_traces_kernel(const struct session *session)
 {
 	list_for_each(cpu, session)
-		if (cpu->pending || can_trace_kernel(&cpu->unit->caps, &cpu->image))
+		if (cpu->pending ||
+		    back_end_of(&cpu->unit->caps)->can_trace_kernel(&cpu->unit->caps, &cpu->image))
 			return true;
 	return false;
 }
@@ -177,13 +164,12 @@ int session_save(const struct session *session, struct capture *capture,
 /* Levels do not count: they leave out no part of a program. */
 static const char *filter_of(const struct traced_cpu *cpu)
 {
-	const u64 *reg = cpu->image.reg;
+	const struct etmx_caps *caps = &cpu->unit->caps;
 	struct request filters = {};
 
 	if (cpu->pending)
 		return "settings that were changed during the run";
-	if (!reg[TRCVIIECTLR] && !reg[TRCVISSCTLR] && !reg[TRCVIPCSSCTLR] &&
-	    (reg[TRCVICTLR] & EVENT_MASK) == EVENT_ALWAYS)
+	if (!back_end_of(caps)->has_filters(caps, &cpu->image))
 		return NULL;
 	list_for_each(setting, &cpu->request)
 		if (setting->id >= FIRST_FILTER_OPTION && setting->id != OPT_EVENT)

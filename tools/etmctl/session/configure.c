@@ -111,7 +111,8 @@ int configuration_plan(struct configuration *configuration)
 	struct request *request = &configuration->request;
 	int ret;
 
-	ret = find_units(configuration, &configuration->units) ?: request_locate(request, &scope);
+	ret = find_units(configuration, &configuration->units) ?:
+		      request_locate(request, &configuration->units.at[0]->caps, &scope);
 	if (ret)
 		return ret;
 	make_paths_absolute(request);

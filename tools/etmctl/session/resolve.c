@@ -3,7 +3,7 @@
 #include "config/levels.h"
 #include "resolve.h"
 
-int request_locate(struct request *request, struct scope *scope)
+int request_locate(struct request *request, const struct etmx_caps *caps, struct scope *scope)
 {
 	static const enum location_kind kinds[] = {
 		[TAKES_POINT] = LOCATE_POINT,
@@ -11,6 +11,7 @@ int request_locate(struct request *request, struct scope *scope)
 		[TAKES_FUNCTION] = LOCATE_FUNCTION,
 	};
 
+	scope->kernel_start = caps->kernel_start;
 	scope->kernel_only = traces_only(request, OPT_KERNEL);
 	scope->user_only = traces_only(request, OPT_USER);
 	list_for_each(setting, request) {
@@ -22,7 +23,7 @@ int request_locate(struct request *request, struct scope *scope)
 		if (ret)
 			return fail_in(ret, setting_text(setting));
 	}
-	if (check_levels(request, &scope->warnings))
+	if (check_levels(request, caps->kernel_start, &scope->warnings))
 		return FAILED;
 	scope_tell_warnings(scope);
 	return 0;

@@ -7,6 +7,6 @@
 #include "locate/locate.h"
 
 /* Also refuses a location that --user or --kernel makes it impossible to trace. */
-int request_locate(struct request *request, struct scope *scope);
+int request_locate(struct request *request, const struct etmx_caps *caps, struct scope *scope);
 
 #endif

@@ -1,11 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts a saved state back, once all of it is known to fit this board and this boot. */
+#include <ctype.h>
+
 #include "commands.h"
+#include "config/back-end.h"
 #include "config/compile.h"
-#include "config/explain.h"
 #include "resolve.h"
 
 #define SET_AGAIN "; configure it again with 'etmctl set'"
+
+static const char *in_capitals(const char *text)
+{
+	char *capitals = copy(text);
+
+	for (char *c = capitals; *c; c++)
+		*c = (char)toupper((u8)*c);
+	return capitals;
+}
 
 static int check_hardware(struct unit *unit, const struct cpu_state *cpu)
 {
@@ -13,11 +24,15 @@ static int check_hardware(struct unit *unit, const struct cpu_state *cpu)
 
 	if (unit_identify(unit))
 		return FAILED;
-	for (unsigned int n = 0; n < STATE_IDRS; n++)
+	if (cpu->family != unit->family)
+		return fail("the state is from different hardware: its unit was no %s" SET_AGAIN,
+			    unit->family->architecture(&unit->caps));
+	for (unsigned int n = 0; n < CAPABILITY_IDRS; n++)
 		if (cpu->idr[n] != unit->caps.idr[n])
 			return fail(
-				"the state is from different hardware: TRCIDR%u was 0x%x there, and is 0x%x here" SET_AGAIN,
-				n, cpu->idr[n], unit->caps.idr[n]);
+				"the state is from different hardware: %s was 0x%x there, and is 0x%x here" SET_AGAIN,
+				in_capitals(id_register_name(unit->family, n)), cpu->idr[n],
+				unit->caps.idr[n]);
 	for (enum etmx_reg reg = 0; reg < ETMX_NR_REGS; reg++)
 		if (cpu->image.reg[reg] && reg != TRCSYNCPR &&
 		    etmx_check_fields(&unit->caps, reg, cpu->image.reg[reg], &problem))
@@ -29,13 +44,16 @@ static int check_hardware(struct unit *unit, const struct cpu_state *cpu)
 }
 
 /* A range over the whole of the kernel's half means the same in every boot. */
-static bool holds_kernel_address(const struct etmx_image *image, const struct etmx_resources *used)
+static bool holds_kernel_address(const struct etmx_caps *caps, const struct etmx_image *image,
+				 const struct etmx_resources *used)
 {
-	for (unsigned int n = 0; n < ETMX_MAX_ADDRESSES; n++) {
-		u64 address = image->reg[TRCACVR + n];
+	const struct back_end *back_end = back_end_of(caps);
 
-		if ((used->of[ETMX_ADDRESS] & BIT(n)) && is_kernel_address(address) &&
-		    address != ~0ULL && address << 16)
+	for (unsigned int n = 0; n < ETMX_MAX_ADDRESSES; n++) {
+		u64 address = image->reg[back_end->addresses + n];
+
+		if ((used->of[ETMX_ADDRESS] & BIT(n)) && address >= caps->kernel_start &&
+		    !back_end->is_edge(caps, address))
 			return true;
 	}
 	return false;
@@ -51,11 +69,11 @@ static int carry_across_boot(const struct unit *unit, struct cpu_state *cpu, str
 		return fail(
 			"the state names a thread or virtual machine of an earlier boot" SET_AGAIN);
 	if (!cpu->request.count)
-		return holds_kernel_address(&cpu->image, &used) ?
+		return holds_kernel_address(&unit->caps, &cpu->image, &used) ?
 			       fail("the state holds kernel addresses of an earlier boot, and not their names" SET_AGAIN) :
 			       0;
 
-	if (request_locate(&cpu->request, scope))
+	if (request_locate(&cpu->request, &unit->caps, scope))
 		return FAILED;
 	list_for_each(setting, &cpu->request)
 		if (setting->location.raw_kernel_address)

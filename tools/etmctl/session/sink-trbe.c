@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
+#include "etm4/arch/regs.h"
 #include "trbe.h"
 
 #define RING_SIZE	    (256 * 1024UL)

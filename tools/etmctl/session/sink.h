@@ -17,7 +17,7 @@ struct sink_ops {
 	/* Starts @cpu's unit, whose image is in place. @change gets what it does to sysfs. */
 	int (*start)(struct traced_cpu *cpu, const struct sink_choice *choice,
 		     struct change *change);
-	/* While it runs: finds the trace ID and TRCCONFIGR in force, and sets @cpu->pending. */
+	/* While it runs: finds the trace ID and packet format in force, and sets @cpu->pending. */
 	int (*describe)(struct traced_cpu *cpu, u64 *trace_id, u64 *config);
 	void (*stop)(const struct traced_cpu *cpu);
 	/* What would not survive a power-down, as in "the driver"; or NULL. */

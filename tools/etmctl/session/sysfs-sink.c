@@ -2,6 +2,7 @@
 /* What the ETB, the ETF and the ETR have in common. */
 #include <fcntl.h>
 
+#include "config/back-end.h"
 #include "sysfs-sink.h"
 
 #define READ_SIZE (1024 * 1024UL)
@@ -29,13 +30,13 @@ int sysfs_sink_describe(struct traced_cpu *cpu, u64 *trace_id, u64 *config)
 {
 	const struct unit *unit = cpu->unit;
 
-	if (attr_read_number(unit->dir, "mgmt/trcconfig", config) ||
-	    attr_read_number(unit->dir, "mgmt/trctraceid", trace_id))
+	if (unit_read_register(unit, unit->family->config_file, config) ||
+	    attr_read_number(unit->dir, unit->family->trace_id_file, trace_id))
 		return FAILED;
 	if (unit->driver->run_was_wiped(unit)) {
 		note("CPU %u: its unit lost power, which ended the trace; coresight-etmx would have restored it",
 		     unit->cpu);
-		*config = cpu->image.reg[TRCCONFIGR];
+		*config = cpu->image.reg[back_end_of(&unit->caps)->features[OPT_CONTEXT_ID].reg];
 	}
 	cpu->pending = attr_number_or(unit->dir, "pending", 0);
 	return 0;

@@ -97,7 +97,8 @@ static void take_exception(struct last *last, const struct event *event)
 	if (!hits)
 		return;
 
-	if (event->value == EXCEPTION_CALL && last->freeze->at_delivery)
+	if (exception_kind(event->context.source, event->value) == EXCEPTION_CALL &&
+	    last->freeze->at_delivery)
 		address = instruction_before(event->context.space,
 					     instruction_set_of(&event->context), address);
 	else

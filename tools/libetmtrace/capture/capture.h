@@ -63,6 +63,8 @@ struct trace_source {
 	/* A snapshot does not have the rest. */
 	bool has_cpu;
 	unsigned int cpu;
+	/* Under a 32-bit Linux, the lowest address that is not a program's. Otherwise 0. */
+	u64 kernel_start;
 	bool has_power_downs;
 	u64 power_downs;
 	u64 power_losses;

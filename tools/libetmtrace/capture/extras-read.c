@@ -127,6 +127,8 @@ static int take_source_line(struct capture *capture, struct trace_source *source
 			   source->buffer->bytes.size ?: buffer_size(source->buffer), number);
 	} else if (is(key, "wrapped")) {
 		source->buffer->wrapped = number;
+	} else if (is(key, "kernel_start")) {
+		source->kernel_start = number;
 	} else if (is(key, "power_downs")) {
 		source->has_power_downs = true;
 		source->power_downs = number;

@@ -103,6 +103,8 @@ static void write_source(FILE *file, const struct trace_source *source)
 	fprintf(file, "size=%llu\nwrapped=%d\n",
 		buffer_size(source->buffer) + source->buffer->unsaved.size,
 		buffer_has_wrapped(source->buffer));
+	if (source->kernel_start)
+		fprintf(file, "kernel_start=0x%llx\n", source->kernel_start);
 	if (source->has_power_downs)
 		fprintf(file, "power_downs=%llu\n", source->power_downs);
 	write_keys(file, loss_keys, source);

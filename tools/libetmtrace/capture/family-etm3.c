@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ETMv3 and PTM, the units of Armv7 cores. */
+#include "etm3/arch/regs.h"
 #include "capture.h"
-
-#define ETMCR_CYCLE_ACCURATE BIT(12)
-#define ETMCR_TIMESTAMPS     BIT(28)
 
 static bool has_times(const struct trace_source *source)
 {
@@ -12,7 +10,7 @@ static bool has_times(const struct trace_source *source)
 
 static bool has_cycles(const struct trace_source *source)
 {
-	return source_register(source, "ETMCR", 0) & ETMCR_CYCLE_ACCURATE;
+	return source_register(source, "ETMCR", 0) & ETMCR_CYCLES;
 }
 
 static enum thread_ids thread_ids(const struct trace_source *source)
@@ -35,9 +33,12 @@ static u8 kind_of_exception(const struct trace_source *source, u64 number)
 	return kinds[number] ?: EXCEPTION_OTHER;
 }
 
+/* Scripts know those of other people's captures by their numbers. */
 static const char *name_exception(const struct trace_source *source, u64 number)
 {
-	return NULL;
+	if (!source->kernel_start)
+		return NULL;
+	return etm4_family.exception_name(source, kind_of_exception(source, number));
 }
 
 const struct trace_family etm3_family = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ETMv4, and ETE, which has the same registers and nearly the same packets. */
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "capture.h"
 
 static bool has_times(const struct trace_source *source)

@@ -65,7 +65,7 @@ enum core core_of(const struct trace_source *source)
 
 bool source_has_levels(const struct trace_source *source)
 {
-	return family_of(source)->has_etm4_packets;
+	return family_of(source)->has_etm4_packets || source->kernel_start;
 }
 
 enum exception_number exception_kind(const struct trace_source *source, u64 number)

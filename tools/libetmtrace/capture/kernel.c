@@ -61,7 +61,7 @@ bool capture_take_vmlinux(struct capture *capture, struct program *file)
 	u64 linked = program_address_of(file, FIRST_SYMBOL);
 	u64 loaded = address_in_memory(&capture->code, FIRST_SYMBOL);
 
-	if (!is_kernel_address(linked) || !loaded)
+	if (!(is_kernel_address(linked) || (linked && file->is_32_bit)) || !loaded)
 		return false;
 	if (!has_same_id(&capture->history, file) ||
 	    !has_same_functions(&capture->code, file, loaded - linked)) {

@@ -6,6 +6,9 @@
 #include "aarch32.h"
 
 #define A32_NO_CONDITION  0xf
+#define A32_ALWAYS	  0xe
+#define T32_UNCONDITIONAL 0x5000
+#define T32_BLX		  0x4000
 #define MOV_LR_PC	  0x01a0e00f
 #define ADD_LR_PC_0	  0x028fe000
 #define LDR_LR_FROM_TABLE 0x079fe10e
@@ -82,21 +85,79 @@ static const struct encoding t32_wide[] = {
 	{},
 };
 
+/* A wide T32 instruction has its first half on top. */
+static u32 opcode_of(struct bytes code, enum instruction_set set)
+{
+	u32 first = code.data[0] | code.data[1] << 8;
+
+	if (set == A32)
+		return a64_opcode(code.data);
+	return code.size > THUMB_SIZE ? first << 16 | a64_opcode(code.data) >> 16 : first;
+}
+
 struct instruction aarch32_classify(struct bytes code, enum instruction_set set)
 {
-	const struct encoding *encoding = t32_narrow;
-	u32 opcode = code.data[0] | code.data[1] << 8;
+	const struct encoding *encoding = code.size > THUMB_SIZE ? t32_wide : t32_narrow;
+	u32 opcode = opcode_of(code, set);
 
-	if (set == A32) {
-		opcode = a64_opcode(code.data);
+	if (set == A32)
 		encoding = opcode >> 28 == A32_NO_CONDITION ? a32_unconditional : a32;
-	} else if (code.size > THUMB_SIZE) {
-		opcode = opcode << 16 | a64_opcode(code.data) >> 16;
-		encoding = t32_wide;
-	}
 	while ((opcode & encoding->mask) != encoding->bits)
 		encoding++;
 	return (struct instruction){ .waypoint = encoding->waypoint, .ending = encoding->ending };
+}
+
+static u32 signed_field(u32 value, unsigned int bits)
+{
+	return ((value & (BIT(bits) - 1)) ^ BIT(bits - 1)) - BIT(bits - 1);
+}
+
+/* In halfwords. */
+static u32 t32_narrow_jump(u32 opcode)
+{
+	if (opcode >> 12 == 0xb)
+		return (opcode >> 4 & 0x20) | (opcode >> 3 & 0x1f);
+	return signed_field(opcode, opcode >> 12 == 0xd ? 8 : 11);
+}
+
+static u32 t32_wide_jump(u32 opcode)
+{
+	u32 sign = opcode >> 26 & 1, j1 = opcode >> 13 & 1, j2 = opcode >> 11 & 1;
+	u32 low = (opcode >> 5 & GENMASK(20, 11)) | (opcode & GENMASK(10, 0));
+
+	if (!(opcode & T32_UNCONDITIONAL))
+		return signed_field(sign << 19 | j2 << 18 | j1 << 17 | (low & GENMASK(16, 0)), 20);
+	return signed_field(sign << 23 | (j1 == sign) << 22 | (j2 == sign) << 21 | low, 24);
+}
+
+u64 aarch32_target(struct bytes code, enum instruction_set set, u64 address)
+{
+	u32 opcode = opcode_of(code, set), target = address + INSTRUCTION_SIZE;
+
+	if (set == A32) {
+		target += INSTRUCTION_SIZE + (signed_field(opcode, 24) << 2);
+		return opcode >> 28 == A32_NO_CONDITION ? target + (opcode >> 23 & 2) : target;
+	}
+	if (code.size == THUMB_SIZE)
+		return target + 2 * t32_narrow_jump(opcode);
+	target += 2 * t32_wide_jump(opcode);
+	return (opcode & T32_UNCONDITIONAL) == T32_BLX ? target & ~3U : target;
+}
+
+bool aarch32_has_condition(struct bytes code, enum instruction_set set)
+{
+	u32 opcode = opcode_of(code, set);
+
+	if (set == A32)
+		return opcode >> 28 < A32_ALWAYS;
+	if (aarch32_classify(code, set).waypoint != DIRECT)
+		return false;
+	return code.size == THUMB_SIZE ? opcode >> 12 != 0xe : !(opcode & T32_UNCONDITIONAL);
+}
+
+unsigned int t32_it_length(const u8 *code)
+{
+	return code[1] == 0xbf && (code[0] & 0xf) ? 4 - __ffs64(code[0]) : 0;
 }
 
 enum ending a32_ending_after(const u8 *before, enum ending ending)

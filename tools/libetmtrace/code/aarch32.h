@@ -13,6 +13,12 @@ static inline bool t32_is_wide(const u8 *code)
 
 /* @code is the whole instruction. It gives only the waypoint and the ending. */
 struct instruction aarch32_classify(struct bytes code, enum instruction_set set);
+/* Where the direct branch at @address leads. */
+u64 aarch32_target(struct bytes code, enum instruction_set set, u64 address);
+/* Whether a branch has a condition of its own, as opposed to an IT block's. */
+bool aarch32_has_condition(struct bytes code, enum instruction_set set);
+/* How many instructions an IT makes conditional; 0 for any other. */
+unsigned int t32_it_length(const u8 *code);
 /* What an indirect branch with @ending really does, given the A32 instruction @before it. */
 enum ending a32_ending_after(const u8 *before, enum ending ending);
 /*

@@ -7,8 +7,8 @@ static bool is_veneer(const char *name)
 {
 	if (!starts_with(name, "__"))
 		return false;
-	return same(strrchr(name, '_'), "_veneer") || strstr(name, "_from_thumb") ||
-	       strstr(name, "_from_arm") || starts_with(name, "__AArch64ADRPThunk_") ||
+	return ends_with(name, "_veneer") || ends_with(name, "_from_thumb") ||
+	       ends_with(name, "_from_arm") || starts_with(name, "__AArch64ADRPThunk_") ||
 	       strstr(name, "LongThunk_");
 }
 

@@ -21,7 +21,8 @@ static inline bool may_be_freeze(const struct freeze *freeze, const struct event
 	if (event->type != EVENT_EXCEPTION || !is_frozen_thread(freeze, &event->context))
 		return false;
 	/* The kernel steps back, so as to repeat a system call that the signal cut short. */
-	if (freeze->at_delivery && event->value == EXCEPTION_CALL &&
+	if (freeze->at_delivery &&
+	    exception_kind(event->context.source, event->value) == EXCEPTION_CALL &&
 	    event->start - freeze->pc <= INSTRUCTION_SIZE)
 		return true;
 	return !((event->start ^ freeze->pc) & TRACED_ADDRESS_BITS);

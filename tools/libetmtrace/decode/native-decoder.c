@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Our own decoder's row in the table of decoders, on one thread or on several. */
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "decode/parallel/parallel.h"
 #include "decoder.h"
 

@@ -79,6 +79,11 @@ static inline bool same(const char *a, const char *b)
 	return strcmp(a, b) == 0;
 }
 
+static inline bool ends_with(const char *text, const char *suffix)
+{
+	return strlen(text) >= strlen(suffix) && same(text + strlen(text) - strlen(suffix), suffix);
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;

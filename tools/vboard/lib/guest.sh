@@ -66,14 +66,13 @@ guest_make() {
 }
 
 build_guest() {
-	local root=$1/root goal=guest-root release
+	local root=$1/root release
 
-	[ "$GUEST_ARCH" = arm64 ] || goal=guest-tools
 	release=$(basename "$KERNEL"/lib/modules/*)
 	mkdir -p "$root/usr/lib"
 	ln -s usr/lib "$root/lib"
 	cp -r "$KERNEL/lib/modules" "$root/usr/lib/"
-	guest_make "$goal" DESTDIR="$root" MODULE_DIR="$root/lib/modules/$release/updates"
+	guest_make guest-root DESTDIR="$root" MODULE_DIR="$root/lib/modules/$release/updates"
 	PATH=$PATH:/sbin depmod -b "$root" "$release"
 	pack "$root" >"$1/guest.cpio"
 }

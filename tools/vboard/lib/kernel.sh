@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Debian's arm64 kernels, their headers, and the little that we use from their source.
+# Debian's kernels, their headers, and the little that we use from their source.
 
 KERNELS=(6.1 6.12 7.3)
 DEFAULT_KERNEL=6.12
@@ -9,9 +9,9 @@ DEFAULT_KERNEL=6.12
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
 # shellcheck disable=SC2034 # guest.sh reads GUEST_ARCH
 select_kernel() {
-	[[ $1 != *' '* && " ${KERNELS[*]} debug armv7 " == *" $1 "* ]] || return
+	[[ $1 != *' '* && " ${KERNELS[*]} debug armv7 armmp " == *" $1 "* ]] || return
 	KERNEL_NAME=$1 GUEST_ARCH=arm64 KERNEL_ARCH=arm64 TRIPLET=aarch64-linux-gnu
-	[ "$1" != armv7 ] || GUEST_ARCH=armhf KERNEL_ARCH=arm TRIPLET=arm-linux-gnueabihf
+	[[ $1 != arm* ]] || GUEST_ARCH=armhf KERNEL_ARCH=arm TRIPLET=arm-linux-gnueabihf
 }
 
 select_kernel "${VBOARD_KERNEL:-$DEFAULT_KERNEL}" ||
@@ -24,6 +24,7 @@ newest_release() {
 	case $KERNEL_NAME in
 	6.1) image=$(dependency_of linux-image-arm64 linux-image-) ;;
 	6.12) image=$(dependency_of linux-image-6.12-arm64 linux-image-) ;;
+	armmp) image=$(dependency_of linux-image-6.12-armmp linux-image-) ;;
 	7.3)
 		image=$(private_apt apt-cache pkgnames linux-image-7.3. | sed -n '/[0-9]-arm64$/p' |
 			sort -V | tail -n 1)
@@ -88,7 +89,7 @@ download_kernel() {
 	packages=("linux-image-$release")
 	[ "$KERNEL_NAME" != 7.3 ] || packages=(linux-{base,binary,modules}-"$release")
 	unpack_packages all "${packages[@]}" "$headers" "$common" "$kbuild:$HOST_ARCH" \
-		"linux-source-$KERNEL_NAME=$(version_of "$headers")"
+		"linux-source-$(grep -oP '^\d+\.\d+' <<<"$release")=$(version_of "$headers")"
 
 	find all -type f -name 'vmlinuz*' -exec mv {} Image \;
 	keep_headers "$release"
@@ -102,16 +103,18 @@ download_kernel() {
 }
 
 kernel_dir() {
-	local DEBIAN_RELEASE=$DEBIAN_RELEASE APT_STATE=$APT_STATE
+	# shellcheck disable=SC2034 # debian.sh reads it
+	local DEBIAN_RELEASE=$DEBIAN_RELEASE APT_STATE=$APT_STATE APT_ARCH=$GUEST_ARCH
 
 	case $KERNEL_NAME in
 	7.3) DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie ;;
+	armmp) APT_STATE=$CACHE/apt-armhf ;;
 	debug | armv7)
 		built_kernel_dir
 		return
 		;;
 	esac
-	downloaded "kernel-$KERNEL_NAME" "downloading Debian's arm64 kernel $KERNEL_NAME" download_kernel \
+	downloaded "kernel-$KERNEL_NAME" "downloading Debian's $GUEST_ARCH kernel $KERNEL_NAME" download_kernel \
 		"$(declare -f newest_release keep_headers keep_modules keep_coresight_source \
 			build_sink_drivers add_trixie_tools run_on_trixie_libraries)"
 }

@@ -40,6 +40,7 @@ static bool qualifies(const struct etm3 *etm, const struct signals *signals, uns
 	unsigned int access = etm3_is_ptm(etm) ? RUN : bits(type, 2, 0);
 
 	return (access <= RUN || access == (etm->unit.announced.has_passed ? PASSED : FAILED)) &&
+	       !(block->is_cancelled && bit(type, 7)) &&
 	       suits_mode(etm, type, !block->context.el) &&
 	       (!bits(type, 9, 8) || signals->high[RESOURCE_CONTEXT_ID]) &&
 	       (!bit(type, 15) || signals->high[RESOURCE_VMID]);

@@ -72,6 +72,7 @@ static bool end_block(struct etm3 *etm)
 	struct etm3_verdict verdict = etm3_run_resources(etm, &block);
 
 	flow->block.instructions = 0;
+	flow->block.is_cancelled = false;
 	flow->owes_timestamp |= verdict.timestamp;
 	if (verdict.traced && etm->unit.options.overflow) {
 		etm->unit.options.overflow--;
@@ -176,6 +177,7 @@ static bool trace_fault(struct etm3 *etm, bool is_undefined)
 {
 	if (is_undefined || !etm3_is_ptm(etm))
 		add_to_block(etm);
+	etm->flow.block.is_cancelled = !is_undefined && !etm3_is_ptm(etm);
 	if (etm3_is_ptm(etm) || !end_block(etm))
 		return false;
 	etm3_packet_atom(&etm->encoder, true);

@@ -111,6 +111,8 @@ struct etm3_block {
 	uint32_t first;
 	uint32_t last;
 	struct cpu_context context;
+	/* An ETMv3 traces an instruction that aborts, but an exact comparator does not match it. */
+	bool is_cancelled;
 };
 
 struct etm3_flow {

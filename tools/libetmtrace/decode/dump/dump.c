@@ -4,7 +4,7 @@
  * out, and how the unit was set up. Each possibility is tried on a sample, and the one that
  * decodes best is taken.
  */
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "capture/import/dstream.h"
 #include "decode/stream.h"
 #include "dump.h"

@@ -2,7 +2,7 @@
 /* Parses ETMv4 and ETE packets. */
 #include <endian.h>
 
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "decode/event.h"
 #include "packet.h"
 

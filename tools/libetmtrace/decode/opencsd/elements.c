@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* libopencsd's trace elements, as events. */
 #include "code/aarch32.h"
+#include "code/instructions.h"
+#include "etm3/arch/regs.h"
 #include "opencsd.h"
 
 #define ETMCCER_BINARY_TIME BIT(28)
+
+/* Code in a 32-bit kernel's page of vectors, which programs call. */
+#define USER_HELPERS	  0xffff0f00
+#define USER_HELPERS_SIZE 0x100
 
 static enum ending ending_of(const ocsd_generic_trace_elem *element)
 {
@@ -42,6 +48,18 @@ static enum ending aarch32_ending_of(const struct context *context,
 	return a32_ending_after(before.data, ending);
 }
 
+/* These units' trace has no levels. But under Linux, the address tells. */
+static void follow_level(struct emitter *emitter, u64 offset, u64 address)
+{
+	const struct context *context = &emitter->event.context;
+	u64 kernel_start = context->source->kernel_start;
+	u8 level = address >= kernel_start && address - USER_HELPERS >= USER_HELPERS_SIZE;
+
+	if (kernel_start && level != context->level)
+		emit_context(emitter, offset,
+			     &(struct packet_context){ .flags = FIELD_PREP(CONTEXT_LEVEL, level) });
+}
+
 static void translate_range(struct emitter *emitter, const ocsd_generic_trace_elem *element)
 {
 	struct context *context = &emitter->event.context;
@@ -72,12 +90,25 @@ static struct packet_context context_of(const struct emitter *emitter, const ocs
 {
 	struct packet_context context = { .id = from->context_id, .vmid = from->vmid };
 
+	if (emitter->event.context.source->kernel_start)
+		context.id >>= ETM3_ASID_BITS;
 	context.flags = FIELD_PREP(CONTEXT_LEVEL, from->el_valid ? (u8)from->exception_level :
 								   emitter->event.context.level) |
 			FIELD_PREP(CONTEXT_A64, from->bits64) |
 			FIELD_PREP(CONTEXT_HAS_VMID, from->vmid_valid) |
 			FIELD_PREP(CONTEXT_HAS_ID, from->ctxt_id_valid);
 	return context;
+}
+
+/* The older units trace an undefined instruction as if it had run. ETMv4 stops before it. */
+static u64 return_address_of(const struct context *context, const ocsd_generic_trace_elem *element)
+{
+	if (!element->excep_ret_addr)
+		return 0;
+	if (family_of(context->source)->has_etm4_packets ||
+	    exception_kind(context->source, element->exception_number) != EXCEPTION_TRAP)
+		return element->en_addr;
+	return instruction_before(context->space, instruction_set_of(context), element->en_addr);
 }
 
 void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element)
@@ -87,14 +118,17 @@ void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_t
 
 	switch (element->elem_type) {
 	case OCSD_GEN_TRC_ELEM_INSTR_RANGE:
+		follow_level(emitter, offset, element->st_addr);
 		translate_range(emitter, element);
 		break;
 	case OCSD_GEN_TRC_ELEM_I_RANGE_NOPATH:
 		emit_untraced(emitter, element->st_addr, element->num_instr_range);
 		break;
 	case OCSD_GEN_TRC_ELEM_EXCEPTION:
+		if (element->excep_ret_addr)
+			follow_level(emitter, offset, element->en_addr);
 		emit_exception(emitter, offset, element->exception_number,
-			       element->excep_ret_addr ? element->en_addr : 0);
+			       return_address_of(&emitter->event.context, element));
 		break;
 	case OCSD_GEN_TRC_ELEM_PE_CONTEXT:
 		context = context_of(emitter, &element->context);
@@ -114,6 +148,7 @@ void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_t
 			emit(emitter, EVENT_BAD_PACKET, 0, 0);
 		break;
 	case OCSD_GEN_TRC_ELEM_ADDR_NACC:
+		follow_level(emitter, offset, element->st_addr);
 		emit_no_code(emitter, element->st_addr);
 		break;
 	case OCSD_GEN_TRC_ELEM_TIMESTAMP:

@@ -20,10 +20,11 @@ static struct emitter *emitter_at(struct opencsd *opencsd, u64 offset)
 
 static void release_held(struct opencsd *opencsd)
 {
-	if (opencsd->is_holding)
-		translate_element(emitter_at(opencsd, opencsd->held_offset), opencsd->held_offset,
-				  &opencsd->held);
-	opencsd->is_holding = false;
+	const ocsd_generic_trace_elem *held = etm3_release(&opencsd->etm3, opencsd->space);
+	u64 offset = opencsd->etm3.held_offset;
+
+	if (held)
+		translate_element(emitter_at(opencsd, offset), offset, held);
 }
 
 static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_t index,
@@ -33,15 +34,11 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 	u64 offset = tree_offset_of(&opencsd->tree, index);
 
 	release_held(opencsd);
-	if (element->elem_type == OCSD_GEN_TRC_ELEM_INSTR_RANGE &&
-	    opencsd->tree.packets == OCSD_PROTOCOL_ETMV3) {
-		opencsd->held = *element;
-		opencsd->held_offset = offset;
-		opencsd->is_holding = true;
-	} else {
+	if (opencsd->tree.packets == OCSD_PROTOCOL_ETMV3)
+		element = etm3_take(&opencsd->etm3, offset, element);
+	if (element)
 		translate_element(emitter_at(opencsd, offset), offset, element);
-	}
-	if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
+	if (element && element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
 		opencsd->space = opencsd->emitter.event.context.space;
 	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
@@ -99,24 +96,14 @@ static void watch_packet(const void *data, const ocsd_datapath_op_t operation,
 	opencsd->took_exception = ends_exception;
 }
 
-/*
- * An ETMv3 traces an instruction that faults, and then cancels it. libopencsd leaves it out only
- * if it had a packet to itself, and then has not reported it.
- */
 static void watch_etm3_packet(const void *data, const ocsd_datapath_op_t operation,
-			      const ocsd_trc_index_t index, const void *any, const uint32_t size,
+			      const ocsd_trc_index_t index, const void *packet, const uint32_t size,
 			      const uint8_t *bytes)
 {
 	struct opencsd *opencsd = (struct opencsd *)data;
-	const ocsd_etmv3_pkt *packet = any;
 
-	if (operation != OCSD_OP_DATA)
-		return;
-	if (packet->type == ETM3_PKT_P_HDR)
-		opencsd->atoms_offset = tree_offset_of(&opencsd->tree, index);
-	else if (packet->type == ETM3_PKT_BRANCH_ADDRESS && packet->exception.bits.present &&
-		 packet->exception.bits.cancel && opencsd->held_offset == opencsd->atoms_offset)
-		opencsd->is_holding = false;
+	if (operation == OCSD_OP_DATA)
+		etm3_watch(&opencsd->etm3, tree_offset_of(&opencsd->tree, index), packet);
 }
 
 static void flatten(const struct space *space, struct space *flat)

@@ -55,6 +55,28 @@ bool is_unknown_instrumentation(const struct packet_caps *caps, const ocsd_etmv4
 /* elements.c: @offset is that of its packet. */
 void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element);
 
+/* etm3.c */
+struct etm3_follower {
+	/* The last instruction, which may yet be cancelled, and the offset of its packet. */
+	bool is_holding;
+	ocsd_generic_trace_elem held;
+	u64 held_offset;
+	/* Of the latest packet of atoms. */
+	u64 atoms_offset;
+	/* Where the next instruction is, or 0; and the latest addresses that packets gave. */
+	u64 next;
+	u64 traced_address;
+	u64 vector;
+};
+
+/* Give it every packet, before the decoder has it. */
+void etm3_watch(struct etm3_follower *follower, u64 offset, const ocsd_etmv3_pkt *packet);
+/* Each returns an element to pass on, which lasts until the next call; or NULL. Release first. */
+const ocsd_generic_trace_elem *etm3_release(struct etm3_follower *follower,
+					    const struct space *space);
+const ocsd_generic_trace_elem *etm3_take(struct etm3_follower *follower, u64 offset,
+					 const ocsd_generic_trace_elem *element);
+
 /* opencsd.c */
 struct opencsd {
 	struct tree tree;
@@ -69,12 +91,7 @@ struct opencsd {
 	struct space flat;
 	struct guard guard;
 	bool took_exception;
-	/* An ETMv3's last instruction, which may yet be cancelled, and the offset of its packet. */
-	bool is_holding;
-	ocsd_generic_trace_elem held;
-	u64 held_offset;
-	/* Of its latest packet of atoms. */
-	u64 atoms_offset;
+	struct etm3_follower etm3;
 };
 
 /* It must then stay where it is, until tree_destroy() of its tree. */

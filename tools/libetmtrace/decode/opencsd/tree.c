@@ -2,7 +2,7 @@
 /* Makes, feeds and destroys libopencsd's decode trees. */
 #include <pthread.h>
 
-#include "arch/regs.h"
+#include "etm4/arch/regs.h"
 #include "opencsd.h"
 
 /* Its bytes come bare, so any valid ID will do. */
