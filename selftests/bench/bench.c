@@ -16,6 +16,12 @@ static const char every_resource[] =
 	"cntr_idx=0; cntr_ctrl=86; cntr_idx=1; cntr_ctrl=87; seq_event=2; sshot_ctrl=10;"
 	"res_idx=2; res_ctrl=1; res_idx=3; res_ctrl=60001; res_idx=4; res_ctrl=70001";
 
+/* Likewise for a PTM or an ETMv3. */
+static const char every_etm3_resource[] =
+	"mode=1a; addr_range=1000 2000; addr_idx=2; addr_range=3000 4000; addr_idx=4; addr_start=5000;"
+	"addr_idx=5; addr_stop=6000; addr_idx=6; addr_start=7000; addr_idx=7; addr_stop=8000;"
+	"cntr_idx=0; cntr_event=58; cntr_idx=1; cntr_event=68; seq_12_event=5b";
+
 static void fresh(const char *driver)
 {
 	allow_deep_idle(false);
@@ -69,6 +75,24 @@ static void print_accesses(void)
 		printf("%-46s %9.1f %9.1f\n", cases[i][0], theirs,
 		       power_down_cost(OURS, cases[i][1]));
 	}
+}
+
+/* Mainline saves nothing, so it has no figure for a power-down. */
+static void print_etm3_accesses(void)
+{
+	const char *const cases[][2] = {
+		{ "one power-down, trace everything", "enable_source=1" },
+		{ "one power-down, every resource in use",
+		  format("%s; enable_source=1", every_etm3_resource) },
+		{ "one power-down, not tracing", "" },
+	};
+	const char *core = json_at(sh("etmctl list --json"), "/cpus/0/core");
+	u64 mainline = enable_cost(MAINLINE);
+
+	printf("%-46s %9s %9s\n", format("Register accesses, %s", core), "mainline", "etmx");
+	printf("%-46s %9llu %9llu\n", "enable, trace everything", mainline, enable_cost(OURS));
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		printf("%-46s %9s %9.1f\n", cases[i][0], "-", power_down_cost(OURS, cases[i][1]));
 }
 
 static double milliseconds(const char *command)
@@ -127,6 +151,11 @@ int main(void)
 	struct baseline baseline = {};
 
 	board_prepare(&baseline);
+	if (is_armv7()) {
+		print_etm3_accesses();
+		board_finish(&baseline);
+		return 0;
+	}
 	print_accesses();
 	load_driver(OURS);
 	printf("\n%-46s %9s %9s %9s\n", format("Median ms to configure %d CPUs", cpu_count()),

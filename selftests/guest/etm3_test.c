@@ -194,7 +194,7 @@ static const char *refusal(const char *file, const char *value)
 
 CASE(what_the_unit_forbids_is_refused_with_its_reason)
 {
-	const char *before = get_file(CPU, "image");
+	const char *before = all_files(CPU);
 
 	EXPECT_HAS(refusal("enable_event", "42"),
 		   "ETMTEEVR selects counter 3, but this unit has 2");
@@ -209,7 +209,7 @@ CASE(what_the_unit_forbids_is_refused_with_its_reason)
 	EXPECT_HAS(refusal("regs/etmtecr1", "10"), "ETMTECR1 has no bit 4");
 	if (is_ptm())
 		EXPECT_HAS(refusal("mode", "60"), "both branch broadcast and the return stack");
-	EXPECT_STREQ(before, get_file(CPU, "image"));
+	EXPECT_STREQ(before, all_files(CPU));
 
 	set_files(CPU, "addr_range=1000 2000; addr_acctype=1");
 	EXPECT_HAS(refusal("addr_start", "3000"), "is one end of a range");

@@ -94,6 +94,15 @@ CASE(threads_are_told_apart_and_timed)
 		sh("etmctl decode --format calls capture | grep -o '.thread [0-9]* (workload' | sort -u | wc -l"));
 }
 
+CASE(a_whole_run_is_drained_from_an_etb)
+{
+	EXPECT_REFUSAL(
+		0, "it was held",
+		RECORD
+		"--whole --sink etb0 --range fib@workload -- sh -c 'for i in $(seq 10); do ./workload fib 13; sleep 0.1; done'");
+	EXPECT_EQ(10 * 753, calls_of("fib"));
+}
+
 CASE(the_faulting_instruction_of_a_crash_is_found_in_an_etb)
 {
 	struct result result = run(RECORD "--sink etb0 --user --stop-on data-abort -- ./crash");

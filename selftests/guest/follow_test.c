@@ -78,6 +78,7 @@ CASE(a_process_that_began_unseen_on_that_cpu_is_found)
 
 CASE(marks_are_seen_on_every_cpu_after_a_suspend)
 {
+	NEEDS_ETM4();
 	NEEDS_MODEL();
 	NEEDS_DEVICE("tmc_etr0");
 	/* This sleep wipes the funnel and the sink, whose drivers warn that their claim is gone. */

@@ -36,8 +36,9 @@ CASE(every_process_decodes_against_its_own_code_as_it_was_then)
 	EXPECT_EQ(7, count_lines(calls.out, "leaf_a"));
 	EXPECT_EQ(5, count_lines(calls.out, "leaf_b"));
 	EXPECT_EQ(2, count_lines(calls.out, "call_plugin"));
-	EXPECT_EQ(1, count_lines(calls.out, "__kernel_clock_gettime"));
-	EXPECT_EQ(1, count_lines(calls.out, "into_kernel") > 0);
+	/* The 32-bit boards have no vDSO, and no bare. */
+	EXPECT_EQ(!is_armv7(), count_lines(calls.out, "__kernel_clock_gettime"));
+	EXPECT_EQ(!is_armv7(), count_lines(calls.out, "into_kernel") > 0);
 	EXPECT_EQ(FIB_15_CALLS, count_lines(calls.out, "fib"));
 	EXPECT_EQ(0, count_lines(calls.out, "burst"));
 }
@@ -166,6 +167,7 @@ CASE(code_that_no_file_holds_is_reported_and_can_be_supplied)
 	struct result result = run(QUICK "-o capture -- ./plugins generated");
 	const char *page = result.out;
 
+	NEEDS_ETM4();
 	NEEDS_A_LARGE_SINK();
 	EXPECT_HAS(result.err, page);
 	EXPECT_REFUSAL(0, "--image", "etmctl decode capture");

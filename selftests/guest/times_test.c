@@ -130,6 +130,7 @@ CASE(no_timestamps_are_asked_for_while_the_filters_are_closed)
 		"--user --start second_step --stop last_step --exclude spin",
 	};
 
+	NEEDS_ETM4();
 	NEEDS_MODEL();
 	NEEDS_DEVICE("tmc_etr0");
 	sh("vboard-set 0 eager_timestamps 1");

@@ -52,6 +52,7 @@ CASE(calls_on_either_side_of_a_counters_width)
 {
 	static const int numbers[] = { 2, 65536, 65537, 131075 };
 
+	NEEDS_ETM4();
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		expect_only_the_wanted_call(
 			_metadata, record(format("--user --function target --nth %d", numbers[i]),
@@ -90,7 +91,7 @@ CASE(start_and_stop_are_trimmed_to_the_instruction)
 {
 	record("--user --start step_a+4 --stop step_a+8", "steps aba");
 	EXPECT_STREQ(format("%1$llx %2$llx\n%1$llx %2$llx", address_of("step_a") + 4,
-			    address_of("step_a") + 12),
+			    address_of("step_a") + (is_armv7() ? 10 : 12)),
 		     decoded("ranges"));
 }
 
@@ -114,6 +115,7 @@ CASE(one_after_is_exact)
 
 CASE(calls_are_counted_from_an_after)
 {
+	NEEDS_ETM4();
 	for_each_delay(delay) {
 		const char *calls =
 			record("--user --after step_a --after step_b --function step_c --nth 2",
@@ -146,6 +148,7 @@ CASE(events_mark_the_trace_by_name)
 {
 	const char *calls = record("--user --event step_b --event step_c+4", "steps abcb");
 
+	NEEDS_ETM4();
 	EXPECT_EQ(2, count_lines(calls, "[event 0: step_b]"));
 	EXPECT_EQ(1, count_lines(calls, "[event 1: step_c+4]"));
 }

@@ -125,8 +125,8 @@ CASE(windows_hold_just_what_was_asked_for)
 	EXPECT_HAS(sh("%s | tail -n 1", own), "  landed+0x0  ");
 	EXPECT_HAS(sh("cat captures/points.err"),
 		   format(" %s instructions", sh("%s | wc -l", own)));
-	EXPECT_HAS(sh("cat captures/set.err"), "step is 32-bit code");
-	EXPECT_HAS(sh("cat captures/probe.err"), "the kernel cannot set a probe");
+	EXPECT_HAS(sh("cat captures/set.err"), "step has a computed jump");
+	EXPECT_HAS(sh("cat captures/probe.err"), "the kernel cannot safely set a probe");
 }
 
 CASE(a_crash_has_its_instruction_and_its_callers)

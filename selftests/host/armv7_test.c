@@ -131,6 +131,17 @@ CASE(mainline_commits_these_violations)
 	EXPECT_STREQ("locked=0x300 junk=ETMTECR2", sh("cat a7/violations"));
 }
 
+/* Nearly all of them are the C library's. */
+CASE(a_trigger_stops_at_every_return_that_objdump_shows)
+{
+	const char *result;
+
+	use_captures();
+	result = sh("$TOP/selftests/armv7/returns ./thumb");
+	EXPECT_LACKS(result, "objdump");
+	EXPECT_LT(50, number_after(result, ""));
+}
+
 CASE(perfs_recordings_decode)
 {
 	use_captures();

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The compiler and the explainer, with the model as judge of what is legal. */
+#include "config/back-end.h"
 #include "config/compile.h"
-#include "config/explain.h"
-#include "config/timestamps.h"
 #include "lib/test.h"
 #include "rig.h"
 
 #define ROUNDS 4000
 
-static const char *const cores[] = { "a53", "a57", "minimal", "maximal", "bare" };
+static const char *const cores[] = {
+	"a53", "a57", "minimal", "maximal", "bare", "a15", "a9", "a7"
+};
 
 /* Words such as "nth=7". A location is a number; a function there has two returns. */
 static int compile_words(const char *words, const struct etmx_caps *caps, struct etmx_image *image)
@@ -86,7 +87,7 @@ TEST(an_a53_has_enough_left_over_to_ask_for_timestamps)
 		struct etmx_image image;
 
 		ASSERT_EQ(0, compile_words(format("timestamps %s", requests[i]), &caps, &image));
-		request_timestamps(&caps, &image);
+		back_end_of(&caps)->request_timestamps(&caps, &image);
 		EXPECT_NE(0, image.reg[TRCTSCTLR]) TH_LOG("%s", requests[i]);
 		EXPECT_STREQ("", judge(&caps, image) ?: "refused");
 	}
@@ -173,14 +174,16 @@ TEST(every_request_is_refused_with_a_reason_or_runs_without_violation)
 			if (compile_words(words, &caps, &image)) {
 				/* A register's name would mean that the compiler made a bad image. */
 				ASSERT_TRUE(strlen(error_text()) > 20 &&
-					    !strstr(error_text(), "TRC"))
+					    !strstr(error_text(), "TRC") &&
+					    !strstr(error_text(), "ETMA") &&
+					    !strstr(error_text(), "ETMT"))
 				TH_LOG("%s on %s: %s", words, cores[core], error_text());
 				continue;
 			}
 			ASSERT_STREQ("", judge(&caps, image) ?: "refused")
 			TH_LOG("%s on %s", words, cores[core]);
-			if (image.reg[TRCCONFIGR] & CONFIGR_TS && !image.reg[TRCTSCTLR]) {
-				request_timestamps(&caps, &image);
+			if (image_has_feature(&caps, &image, OPT_TIMESTAMPS)) {
+				back_end_of(&caps)->request_timestamps(&caps, &image);
 				ASSERT_STREQ("", judge(&caps, image) ?: "refused")
 				TH_LOG("%s on %s, as record runs it", words, cores[core]);
 			}
@@ -212,7 +215,8 @@ TEST(every_image_is_refused_or_runs_without_violation_and_can_be_explained)
 			accepted += violations != NULL;
 			ASSERT_STREQ("", violations ?: "");
 			ASSERT_LE(1, explain(&caps, &image).count);
-			ASSERT_TRUE(violations || why_silent(&caps, &image, true).count);
+			ASSERT_TRUE(violations ||
+				    back_end_of(&caps)->why_silent(&caps, &image, true).count);
 		}
 		release_all();
 	}
@@ -228,7 +232,7 @@ static const char *silence(const char *words, u64 victlr_flips)
 	if (compile_words(words, &caps, &image))
 		fail_case("%s", error_text());
 	image.reg[TRCVICTLR] ^= victlr_flips;
-	reasons = why_silent(&caps, &image, true);
+	reasons = back_end_of(&caps)->why_silent(&caps, &image, true);
 	return join(&reasons, "; ", "; ");
 }
 

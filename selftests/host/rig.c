@@ -2,6 +2,7 @@
 /* Drives the hardware model with no emulator around it. */
 #include "rig.h"
 
+#include "etm3/arch/regs.h"
 #include "model/control.h"
 
 size_t rig_dma_bytes;
@@ -69,10 +70,25 @@ static void unlock_unit(void)
 	rig_write(ETM + 0x300, 0);
 }
 
+static struct etmx_caps create_etm3(const char *core)
+{
+	struct etmx_caps caps = {};
+
+	board_create("a15", 1);
+	rig_ask(format("set 0 core %s", core));
+	caps.idr[ETMIDR] = rig_read(ETM + 0x1e4);
+	caps.idr[ETMCCR] = rig_read(ETM + 0x4);
+	caps.idr[ETMCCER] = rig_read(ETM + 0x1e8);
+	etm3_caps_init(&caps, 0xbf000000);
+	return caps;
+}
+
 struct etmx_caps rig_create(const char *core)
 {
 	struct etmx_caps caps = {};
 
+	if (same(core, "a7") || same(core, "a9") || same(core, "a15"))
+		return create_etm3(core);
 	board_create("a53", 1);
 	rig_ask(format("set 0 core %s", core));
 	unlock_unit();
@@ -84,15 +100,20 @@ struct etmx_caps rig_create(const char *core)
 
 void rig_enable(const struct etmx_image *image, const struct etmx_resources *used)
 {
+	bool is_etm3 = used->family == ETMX_ETM3;
+	const u32 programming = 0x400;
 	enum etmx_reg reg;
 
 	unlock_unit();
 	etmx_for_each_reg(reg, used) {
 		const struct etmx_bank *bank = etmx_bank_of(reg);
 
-		board_write(ETM + bank->offset + (reg - bank->first) * bank->size, image->reg[reg],
-			    bank->size);
+		board_write(ETM + bank->offset + (reg - bank->first) * bank->size,
+			    image->reg[reg] | (reg == ETMCR ? programming : 0), bank->size);
 	}
-	rig_write(ETM + 0x40, 0x10);
-	rig_write(ETM + 0x4, 1);
+	rig_write(ETM + (is_etm3 ? 0x200 : 0x40), 0x10);
+	if (is_etm3)
+		rig_write(ETM, image->reg[ETMCR]);
+	else
+		rig_write(ETM + 0x4, 1);
 }

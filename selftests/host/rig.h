@@ -13,7 +13,7 @@
 
 enum block { FUNNEL = 0, ETF = 0x1000, REPLICATOR = 0x2000, ETR = 0x3000, ETM = 0x10000 };
 
-/* Board a53 with one CPU, which is made a @core and unlocked. Returns what that can do. */
+/* A board with one CPU, which is made a @core. An ETMv4 is left unlocked. Returns what that can do. */
 struct etmx_caps rig_create(const char *core);
 /* As the guest's vboard-* commands: "violations 0". */
 const char *rig_ask(const char *command);

@@ -28,6 +28,7 @@ FIXTURE_TEARDOWN_PARENT(board)
 
 #define NEEDS_MODEL()	   SKIP_UNLESS(on_model(), "needs the virtual board")
 #define NEEDS_A53()	   SKIP_UNLESS(is_a53(0) && is_a53(1), "needs Cortex-A53s as CPUs 0 and 1")
+#define NEEDS_ETM4()	   SKIP_UNLESS(!is_armv7(), "needs an ETMv4 or an ETE")
 #define NEEDS_DEVICE(name) SKIP_UNLESS(has_device(name), "needs " name)
 #define NEEDS_A_LARGE_SINK() \
 	SKIP_UNLESS(has_device("tmc_etr0") || has_device("trbe0"), "needs an ETR or a TRBE")

@@ -88,7 +88,8 @@ const char *all_files(int cpu)
 		struct strings paths = find_files(format("%s%s", dir, patterns[i]));
 
 		list_for_each(path, &paths)
-			if (!strstr(*path, "last_error"))
+			/* The second is the hardware's own, and is junk after a power-down. */
+			if (!strstr(*path, "last_error") && !same(basename(*path), "etmsr"))
 				list_append(&lines, format("%s=%s", *path + strlen(dir),
 							   get_file(cpu, *path + strlen(dir))));
 	}
@@ -118,6 +119,11 @@ bool is_a53(int cpu)
 	return same(get_file(cpu, "mgmt/trcpidr0"), "0x5d");
 }
 
+bool is_armv7(void)
+{
+	return !access(unit_file(0, "mgmt/etmidr"), F_OK);
+}
+
 void set_online(int cpu, bool online)
 {
 	if (write_path(format(CPU_DIR "/cpu%d/online", cpu), online ? "1" : "0"))
@@ -134,7 +140,7 @@ void allow_deep_idle(bool allow)
 	write_each(CPU_DIR "/cpu*/cpuidle/state[1-9]/disable", allow ? "0" : "1");
 	/* A CPU that is already down stays so until it is woken. */
 	for (int cpu = 0; !allow && cpu < cpu_count(); cpu++)
-		get_file(cpu, "mgmt/trclsr");
+		get_file(cpu, is_armv7() ? "stats/saves" : "mgmt/trclsr");
 }
 
 /* Not by the vboard-* commands: starting a program takes an emulated board a tenth of a second. */

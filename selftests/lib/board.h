@@ -46,6 +46,8 @@ bool on_model(void);
 bool has_device(const char *name);
 int cpu_count(void);
 bool is_a53(int cpu);
+/* Its units are PTMs or ETMv3s. */
+bool is_armv7(void);
 #define ANY_CPU (-1)
 /* Keeps this process, and those that it starts, on @cpu. */
 void keep_to(int cpu);

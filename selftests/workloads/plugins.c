@@ -25,9 +25,14 @@ static int call_plugin(const char *path)
 	return dlclose(plugin);
 }
 
+#ifdef __arm__
+static const unsigned int nop_and_return[] = { 0xe320f000, 0xe12fff1e };
+#else
+static const unsigned int nop_and_return[] = { 0xd503201f, 0xd65f03c0 };
+#endif
+
 static int call_generated(void)
 {
-	static const unsigned int nop_and_return[] = { 0xd503201f, 0xd65f03c0 };
 	char *page = mmap(NULL, sizeof(nop_and_return), PROT_READ | PROT_WRITE | PROT_EXEC,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 

@@ -126,14 +126,18 @@ int code_add_kernel_text(struct code *code)
 
 	list_for_each(symbol, &code->symbols) {
 		bool last = symbol == &code->symbols.at[code->symbols.count - 1];
+		u64 end = (symbol->address + 2ULL * PAGE) & -PAGE;
 
 		if (!symbol->module || is_in_alias(&trampoline, symbol))
 			continue;
 		start = start ?: symbol->address;
-		if (!last && symbol[1].address <= symbol->address + symbol->size)
-			continue;
-		if (add_segment(code, &kcore, start, start,
-				((symbol->address + 2ULL * PAGE) & -PAGE) - start))
+		if (!last && symbol[1].address <= symbol->address + symbol->size) {
+			/* Our driver's file has nothing between one module and the next. */
+			if (!kcore.is_text_only || same(symbol->module, symbol[1].module))
+				continue;
+			end = min_t(u64, end, symbol[1].address);
+		}
+		if (add_segment(code, &kcore, start, start, end - start))
 			return FAILED;
 		start = 0;
 	}

@@ -29,11 +29,9 @@ bool source_has_cycles(const struct trace_source *source)
 	return family_of(source)->has_cycles(source);
 }
 
-/* Only ETMv4's packets can be read ahead for the next timestamp. */
 bool source_can_tell_time(const struct capture *capture, const struct trace_source *source)
 {
-	return capture->clock.rate && family_of(source)->has_etm4_packets &&
-	       source_has_times(source);
+	return capture->clock.rate && source_has_times(source);
 }
 
 bool source_has_threads(const struct trace_source *source)

@@ -9,6 +9,9 @@
 #define A32_ALWAYS	  0xe
 #define T32_UNCONDITIONAL 0x5000
 #define T32_BLX		  0x4000
+#define A32_WFE		  0x0320f002
+#define T32_WFE		  0xbf20
+#define T32_WIDE_WFE	  0xf3af8002
 #define MOV_LR_PC	  0x01a0e00f
 #define ADD_LR_PC_0	  0x028fe000
 #define LDR_LR_FROM_TABLE 0x079fe10e
@@ -158,6 +161,22 @@ bool aarch32_has_condition(struct bytes code, enum instruction_set set)
 unsigned int t32_it_length(const u8 *code)
 {
 	return code[1] == 0xbf && (code[0] & 0xf) ? 4 - __ffs64(code[0]) : 0;
+}
+
+bool aarch32_has_wait(struct bytes code, enum instruction_set set)
+{
+	for (size_t at = 0, size; at + THUMB_SIZE <= code.size; at += size) {
+		u32 opcode;
+
+		size = set == A32 || t32_is_wide(code.data + at) ? INSTRUCTION_SIZE : THUMB_SIZE;
+		if (at + size > code.size)
+			break;
+		opcode = opcode_of((struct bytes){ .data = code.data + at, .size = size }, set);
+		if (set == A32 ? (opcode & 0x0ffffffe) == A32_WFE :
+				 (opcode & ~0x10) == T32_WFE || (opcode & ~1) == T32_WIDE_WFE)
+			return true;
+	}
+	return false;
 }
 
 enum ending a32_ending_after(const u8 *before, enum ending ending)

@@ -19,6 +19,8 @@ u64 aarch32_target(struct bytes code, enum instruction_set set, u64 address);
 bool aarch32_has_condition(struct bytes code, enum instruction_set set);
 /* How many instructions an IT makes conditional; 0 for any other. */
 unsigned int t32_it_length(const u8 *code);
+/* WFI or WFE. @code begins with an instruction. */
+bool aarch32_has_wait(struct bytes code, enum instruction_set set);
 /* What an indirect branch with @ending really does, given the A32 instruction @before it. */
 enum ending a32_ending_after(const u8 *before, enum ending ending);
 /*

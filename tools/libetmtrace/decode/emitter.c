@@ -37,7 +37,7 @@ static void choose_space(struct emitter *emitter, u64 offset)
 	bool needs_time = context_needs_time(capture, context);
 
 	if (needs_time && emitter->lookahead &&
-	    lookahead_next_timestamp(emitter->lookahead, offset, &timestamp))
+	    emitter->lookahead->next_timestamp(emitter->lookahead, offset, &timestamp))
 		time = min_t(u64, clock_time(&capture->clock, timestamp), time ?: ~0ULL);
 	context->is_guessed = needs_time && !emitter->lookahead &&
 			      !fragment_tells_space(emitter, tid);
@@ -66,7 +66,9 @@ void emitter_init(struct emitter *emitter, const struct capture *capture,
 	if (source_can_tell_time(capture, source))
 		list_for_each(thread, &capture->history.threads)
 			if (thread_needs_time(*thread) && !emitter->lookahead)
-				emitter->lookahead = lookahead_create(source);
+				emitter->lookahead = family_of(source)->has_etm4_packets ?
+							     etm4_lookahead_create(source) :
+							     etm3_lookahead_create(source);
 	choose_space(emitter, 0);
 }
 

@@ -3,7 +3,7 @@
 #ifndef DECODE_EMITTER_H
 #define DECODE_EMITTER_H
 
-#include "decode/etm4/lookahead.h"
+#include "decode/lookahead.h"
 #include "decode/etm4/packet.h"
 #include "event.h"
 

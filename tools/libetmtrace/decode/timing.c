@@ -8,7 +8,7 @@
  * A unit also gives a timestamp when it is switched off, which may be long after its
  * filters closed. So a timestamp counts only once what follows shows that it is not that.
  */
-#include "decode/etm4/lookahead.h"
+#include "decode/lookahead.h"
 #include "stages.h"
 #include "waits.h"
 
@@ -216,17 +216,32 @@ static int release_stamped(struct timing *timing, size_t place, bool counts)
 	return ret ?: release(timing, 1, time);
 }
 
+/* A PTM or an ETMv3 gives a window's first timestamp after its first block, not before. */
+static bool follows_first_block(const struct timing *timing, const struct event *stamp)
+{
+	size_t blocks = 0;
+
+	if (!timing->has_break)
+		return false;
+	for (const struct event *held = timing->held.at + timing->before_break; held < stamp;
+	     held++)
+		blocks += held->type == EVENT_RANGES ? held->from : held->type == EVENT_RANGE;
+	return blocks == 1;
+}
+
 /* Only a window's own timestamps are worth reading the packets again for. */
 static bool counts_before_gap(struct timing *timing, const struct event *stamp)
 {
 	const struct trace_source *source = timing->source;
 
-	if (!family_of(source)->has_etm4_packets || !(timing->has_break || source->stops.count))
+	if (!family_of(source)->has_etm4_packets)
+		return follows_first_block(timing, stamp);
+	if (!(timing->has_break || source->stops.count))
 		return false;
 	/* A request that has waited may also be answered after a unit's event. */
 	if (stamp > timing->held.at && stamp[-1].type == EVENT_UNIT)
 		return false;
-	return !lookahead_finds_sync_beside(timing->lookahead, stamp->value);
+	return !etm4_lookahead_finds_sync_beside(timing->lookahead, stamp->value);
 }
 
 /* Settles the doubt, if what comes next can. */
@@ -350,7 +365,7 @@ struct timing *timing_open(const struct capture *capture, const struct trace_sou
 	};
 	if (capture->clock.rate && source_has_times(source))
 		timing->time = capture->clock.start;
-	timing->lookahead = lookahead_create(source);
+	timing->lookahead = etm4_lookahead_create(source);
 	find_mark(timing);
 	return timing;
 }

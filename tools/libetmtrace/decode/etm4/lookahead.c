@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A second reader of a source's packets, ahead of the decoder. */
-#include "lookahead.h"
+/* A second reader of ETMv4's packets, ahead of the decoder. */
+#include "decode/lookahead.h"
 #include "packet.h"
 
 #define PIECE_SIZE 4096
 
-struct lookahead {
+struct reader {
+	struct lookahead lookahead;
 	struct stream stream;
 	struct piece piece;
 	struct packet_caps caps;
@@ -14,46 +15,50 @@ struct lookahead {
 	u8 room[PIECE_ROOM(PIECE_SIZE)];
 };
 
-struct lookahead *lookahead_create(const struct trace_source *source)
-{
-	struct lookahead *lookahead = alloc(sizeof(*lookahead));
-
-	stream_open_source(&lookahead->stream, source);
-	lookahead->piece.data = lookahead->room;
-	lookahead->caps = packet_caps_of(source);
-	return lookahead;
-}
-
 /* Returns false at the end. */
-static bool read_packet(struct lookahead *lookahead)
+static bool read_packet(struct reader *reader)
 {
-	struct piece *piece = &lookahead->piece;
+	struct piece *piece = &reader->piece;
 
-	while (lookahead->parser.position >= piece->offset + piece->size) {
-		if (!stream_read(&lookahead->stream, piece, PIECE_SIZE))
+	while (reader->parser.position >= piece->offset + piece->size) {
+		if (!stream_read(&reader->stream, piece, PIECE_SIZE))
 			return false;
 		if (piece->follows_barrier || piece->begins_fragment)
-			lookahead->parser = (struct parser){ .position = piece->offset };
+			reader->parser = (struct parser){ .position = piece->offset };
 	}
-	parse_packet(&lookahead->parser, &lookahead->caps, piece, &lookahead->last);
+	parse_packet(&reader->parser, &reader->caps, piece, &reader->last);
 	return true;
 }
 
-bool lookahead_next_timestamp(struct lookahead *lookahead, u64 offset, u64 *timestamp)
+static bool next_timestamp(struct lookahead *self, u64 offset, u64 *timestamp)
 {
-	while (lookahead->last.type != PACKET_TIMESTAMP || lookahead->last.offset < offset)
-		if (!read_packet(lookahead))
+	struct reader *reader = (struct reader *)self;
+
+	while (reader->last.type != PACKET_TIMESTAMP || reader->last.offset < offset)
+		if (!read_packet(reader))
 			return false;
-	*timestamp = lookahead->last.value;
+	*timestamp = reader->last.value;
 	return true;
 }
 
-bool lookahead_finds_sync_beside(struct lookahead *lookahead, u64 timestamp)
+struct lookahead *etm4_lookahead_create(const struct trace_source *source)
 {
-	const struct packet *last = &lookahead->last;
+	struct reader *reader = alloc(sizeof(*reader));
+
+	reader->lookahead.next_timestamp = next_timestamp;
+	stream_open_source(&reader->stream, source);
+	reader->piece.data = reader->room;
+	reader->caps = packet_caps_of(source);
+	return &reader->lookahead;
+}
+
+bool etm4_lookahead_finds_sync_beside(struct lookahead *self, u64 timestamp)
+{
+	struct reader *reader = (struct reader *)self;
+	const struct packet *last = &reader->last;
 	bool has_sync = false, has_timestamp = false;
 
-	while (read_packet(lookahead)) {
+	while (read_packet(reader)) {
 		if (last->type == PACKET_TRACE_ON && has_timestamp)
 			return has_sync;
 		has_timestamp |= last->type == PACKET_TIMESTAMP && last->value == timestamp;

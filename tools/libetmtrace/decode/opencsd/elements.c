@@ -76,7 +76,7 @@ static void translate_range(struct emitter *emitter, const ocsd_generic_trace_el
 }
 
 /* Older PTMs and ETMs count in Gray code, which libopencsd passes on as it is. */
-static u64 time_of(const struct trace_source *source, u64 timestamp)
+u64 timestamp_value(const struct trace_source *source, u64 timestamp)
 {
 	if (family_of(source)->has_etm4_packets ||
 	    source_register(source, "ETMCCER", 0) & ETMCCER_BINARY_TIME)
@@ -152,7 +152,7 @@ void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_t
 		emit_no_code(emitter, element->st_addr);
 		break;
 	case OCSD_GEN_TRC_ELEM_TIMESTAMP:
-		emit(emitter, EVENT_TIMESTAMP, 0, time_of(source, element->timestamp));
+		emit(emitter, EVENT_TIMESTAMP, 0, timestamp_value(source, element->timestamp));
 		break;
 	case OCSD_GEN_TRC_ELEM_CYCLE_COUNT:
 		emit(emitter, EVENT_CYCLES, 0, element->cycle_count);

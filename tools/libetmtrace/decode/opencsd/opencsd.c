@@ -27,22 +27,6 @@ static void release_held(struct opencsd *opencsd)
 		translate_element(emitter_at(opencsd, offset), offset, held);
 }
 
-static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_t index,
-					 const uint8_t id, const ocsd_generic_trace_elem *element)
-{
-	struct opencsd *opencsd = (struct opencsd *)data;
-	u64 offset = tree_offset_of(&opencsd->tree, index);
-
-	release_held(opencsd);
-	if (opencsd->tree.packets == OCSD_PROTOCOL_ETMV3)
-		element = etm3_take(&opencsd->etm3, offset, element);
-	if (element)
-		translate_element(emitter_at(opencsd, offset), offset, element);
-	if (element && element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
-		opencsd->space = opencsd->emitter.event.context.space;
-	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
-}
-
 static uint32_t read_code(const void *data, const ocsd_vaddr_t address,
 			  const ocsd_mem_space_acc_t space, const uint32_t wanted, uint8_t *buffer)
 {
@@ -68,6 +52,24 @@ static void change_space(struct opencsd *opencsd, const struct space *space)
 	opencsd->space = space;
 	ocsd_dt_remove_mem_acc(opencsd->tree.handle, 0, OCSD_MEM_SPACE_ANY);
 	add_reader(opencsd);
+}
+
+static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_t index,
+					 const uint8_t id, const ocsd_generic_trace_elem *element)
+{
+	struct opencsd *opencsd = (struct opencsd *)data;
+	u64 offset = tree_offset_of(&opencsd->tree, index);
+
+	release_held(opencsd);
+	if (opencsd->tree.packets == OCSD_PROTOCOL_ETMV3)
+		element = etm3_take(&opencsd->etm3, offset, element);
+	if (element)
+		translate_element(emitter_at(opencsd, offset), offset, element);
+	if (opencsd->tree.packets != OCSD_PROTOCOL_ETMV4I)
+		change_space(opencsd, opencsd->emitter.event.context.space);
+	else if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
+		opencsd->space = opencsd->emitter.event.context.space;
+	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
 
 /* Sees each ETMv4 or ETE packet just before the decoder does. */

@@ -55,6 +55,9 @@ bool is_unknown_instrumentation(const struct packet_caps *caps, const ocsd_etmv4
 /* elements.c: @offset is that of its packet. */
 void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element);
 
+/* The count that a timestamp packet stands for. */
+u64 timestamp_value(const struct trace_source *source, u64 timestamp);
+
 /* etm3.c */
 struct etm3_follower {
 	/* The last instruction, which may yet be cancelled, and the offset of its packet. */
