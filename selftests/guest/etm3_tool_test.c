@@ -163,6 +163,18 @@ CASE(a_saved_trigger_goes_on_after_a_reload)
 	EXPECT_REFUSAL(1, "from different hardware", "etmctl restore data/v1.state");
 }
 
+CASE(the_sample_of_a_ptms_state_restores)
+{
+	if (!strstr(sh("etmctl list"), "PTM")) {
+		EXPECT_REFUSAL(1, "ETMIDR was 0x411cf312 there",
+			       "etmctl restore data/v1-ptm.state");
+		return;
+	}
+	sh("etmctl restore data/v1-ptm.state");
+	run_on(0, "calls 5 3");
+	EXPECT_STREQ("target wanted", names_in(end_trace()));
+}
+
 CASE(etmctl_works_on_mainlines_driver_and_names_what_needs_ours)
 {
 	allow_deep_idle(false);

@@ -36,9 +36,9 @@ CASE(every_process_decodes_against_its_own_code_as_it_was_then)
 	EXPECT_EQ(7, count_lines(calls.out, "leaf_a"));
 	EXPECT_EQ(5, count_lines(calls.out, "leaf_b"));
 	EXPECT_EQ(2, count_lines(calls.out, "call_plugin"));
-	/* The 32-bit boards have no vDSO, and no bare. */
+	/* The 32-bit boards have no vDSO. */
 	EXPECT_EQ(!is_armv7(), count_lines(calls.out, "__kernel_clock_gettime"));
-	EXPECT_EQ(!is_armv7(), count_lines(calls.out, "into_kernel") > 0);
+	EXPECT_EQ(1, count_lines(calls.out, "into_kernel") > 0);
 	EXPECT_EQ(FIB_15_CALLS, count_lines(calls.out, "fib"));
 	EXPECT_EQ(0, count_lines(calls.out, "burst"));
 }

@@ -38,6 +38,16 @@ CASE(format_3_opens_whole)
 		   "[unwound from the stack in memory]\n  into_kernel (unconfirmed)\n  main");
 }
 
+/* The same program makes as many calls in the 64-bit sample of format 1. */
+CASE(format_3_from_a_ptm_opens_whole)
+{
+	const char *calls =
+		sh("etmctl decode --format calls $TOP/selftests/samples/capture-v3-ptm");
+
+	EXPECT_HAS(calls, " 0.096743917  [thread 78 (bare)]\n");
+	EXPECT_EQ(1279, count_lines(calls, "recurse"));
+}
+
 CASE(a_call_window_keeps_the_outermost_calls_of_its_function)
 {
 	const char *shape =

@@ -2,15 +2,25 @@
 /* With no C library, it runs the same instructions on any kernel, and under qemu-user. */
 #include <sys/syscall.h>
 
+#ifdef __arm__
+#define NUMBER_REGISTER "r7"
+#define RESULT_REGISTER "r0"
+#define SKIP_UNLESS_BIT "tst %0, 1 << \\bit; beq 1f\n"
+#else
+#define NUMBER_REGISTER "x8"
+#define RESULT_REGISTER "x0"
+#define SKIP_UNLESS_BIT "tbz %w0, \\bit, 1f\n"
+#endif
+
 static unsigned int seed = 1;
 static unsigned int total;
 
 static void system_call(long number)
 {
-	register long x8 asm("x8") = number;
-	register long x0 asm("x0") = 0;
+	register long call asm(NUMBER_REGISTER) = number;
+	register long result asm(RESULT_REGISTER) = 0;
 
-	asm volatile("svc 0" : "+r"(x0) : "r"(x8) : "memory");
+	asm volatile("svc 0" : "+r"(result) : "r"(call) : "memory");
 }
 
 static unsigned int next(void)
@@ -28,9 +38,7 @@ static void loop(void)
 /* Branches with nothing else between them make every pattern of atoms. */
 static void branches(void)
 {
-	asm volatile(".irp bit, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n"
-		     "tbz %w0, \\bit, 1f\n"
-		     "nop\n"
+	asm volatile(".irp bit, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n" SKIP_UNLESS_BIT "nop\n"
 		     "1:\n"
 		     ".endr" ::"r"(next()));
 }

@@ -24,7 +24,7 @@ _etmctl() {
 	elif [ "$previous" = --core ] && [ "${COMP_WORDS[1]}" = decode ]; then
 		words=$("$1" decode --core '?' /dev/null 2>&1 | grep -oE '(cortex|neoverse)-\w+')
 	elif [ "$previous" = --core ]; then
-		words="cortex-a53 cortex-a55 cortex-a57"
+		words="cortex-a53 cortex-a55 cortex-a57 cortex-a7 cortex-a9 cortex-a15"
 	elif [[ $current == -* ]]; then
 		words=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oP '^  (-., |    )\K--[a-z-]+')
 	fi
