@@ -108,6 +108,14 @@ CASE(a_half_advanced_sequencer_and_an_open_window_survive_dormant_mode)
 	}
 }
 
+CASE(the_manuals_recipe_traces_from_the_tenth_time)
+{
+	sh("sed -n '/^    cd .sys/,/^    etmctl show/ { s/0x10440/0x%llx/; p }' data/armv7.rst | sh -e",
+	   address_of("step_a"));
+	EXPECT_STREQ("cd", strchrnul(steps_in(trace(0, "steps aaaaaaaaabacd")), 'c'));
+	EXPECT_LACKS(steps_in(decoded("calls")), "b");
+}
+
 CASE(a_trigger_fires_once_however_often_the_unit_is_restored)
 {
 	set_files(CPU, IN_WORKLOAD "; addr_idx=2; addr_single=%llx; trigger_event=2",

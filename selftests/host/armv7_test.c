@@ -142,6 +142,16 @@ CASE(a_trigger_stops_at_every_return_that_objdump_shows)
 	EXPECT_LT(50, number_after(result, ""));
 }
 
+CASE(the_template_makes_a_bare_board_trace_on_each_cpu)
+{
+	write_file(
+		"script",
+		"for cpu in 0 1; do etmctl record -C $cpu --range fib -o /mnt/cpu$cpu -- /usr/libexec/etmctl/workload fib 15; done\n");
+	sh("$TOP/tools/vboard/run --board a15-bare --overlay $TOP/dts/template-armv7.dtso --share . -- sh -e /mnt/script");
+	EXPECT_EQ(1973, count_lines(sh("etmctl decode --format calls cpu0"), "fib"));
+	EXPECT_EQ(1973, count_lines(sh("etmctl decode --format calls cpu1"), "fib"));
+}
+
 CASE(perfs_recordings_decode)
 {
 	use_captures();
