@@ -76,6 +76,19 @@ build_sink_drivers() {
 	mv all/sinks/*.ko "lib/modules/$1/kernel/drivers/hwtracing/coresight/"
 }
 
+# The host's build of Debian's modpost takes the host's size for the pointer in an AMBA ID.
+use_targets_modpost() {
+	local folder
+
+	unpack_packages all/target "$1:$GUEST_ARCH"
+	folder=$(echo usr/lib/linux-kbuild-*/scripts/mod)
+	mv all/target/"$folder"/modpost.real-lsb-32 "$folder/modpost.target"
+	rm "$folder/modpost"
+	# shellcheck disable=SC2016 # that script expands them
+	printf '#!/bin/sh\nexec qemu-arm -L /usr/%s "$0.target" "$@"\n' "$TRIPLET" >"$folder/modpost"
+	chmod +x "$folder/modpost"
+}
+
 # Leaves Image, lib/modules/, coresight/ with that part of the source, and build/, a KDIR for
 # cross-compiling.
 download_kernel() {
@@ -98,6 +111,7 @@ download_kernel() {
 	case $KERNEL_NAME in
 	6.1) build_sink_drivers "$release" ;;
 	7.3) add_trixie_tools ;;
+	armmp) use_targets_modpost "$kbuild" ;;
 	esac
 	rm -r all
 }
@@ -116,7 +130,7 @@ kernel_dir() {
 	esac
 	downloaded "kernel-$KERNEL_NAME" "downloading Debian's $GUEST_ARCH kernel $KERNEL_NAME" download_kernel \
 		"$(declare -f newest_release keep_headers keep_modules keep_coresight_source \
-			build_sink_drivers add_trixie_tools run_on_trixie_libraries)"
+			build_sink_drivers use_targets_modpost add_trixie_tools run_on_trixie_libraries)"
 }
 
 # make, set up for that kernel. Modules get no BTF, so it does not matter which pahole there is.
