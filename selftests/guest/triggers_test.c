@@ -89,10 +89,15 @@ CASE(start_with_stop)
 
 CASE(start_and_stop_are_trimmed_to_the_instruction)
 {
+	u64 start = address_of("step_a") + 4;
+	const char *once = format("%llx %llx", start, start + (is_armv7() ? 6 : 8));
+
+	/* An ETMv3 traces instructions one by one, so each is a range. */
+	if (strstr(sh("etmctl list"), "ETMv3"))
+		once = format("%1$llx %2$llx\n%2$llx %3$llx\n%3$llx %4$llx", start, start + 2,
+			      start + 4, start + 6);
 	record("--user --start step_a+4 --stop step_a+8", "steps aba");
-	EXPECT_STREQ(format("%1$llx %2$llx\n%1$llx %2$llx", address_of("step_a") + 4,
-			    address_of("step_a") + (is_armv7() ? 10 : 12)),
-		     decoded("ranges"));
+	EXPECT_STREQ(format("%1$s\n%1$s", once), decoded("ranges"));
 }
 
 CASE(after_a_then_b)
@@ -146,9 +151,10 @@ CASE(ranges_and_exclusions)
 
 CASE(events_mark_the_trace_by_name)
 {
-	const char *calls = record("--user --event step_b --event step_c+4", "steps abcb");
+	const char *calls;
 
 	NEEDS_ETM4();
+	calls = record("--user --event step_b --event step_c+4", "steps abcb");
 	EXPECT_EQ(2, count_lines(calls, "[event 0: step_b]"));
 	EXPECT_EQ(1, count_lines(calls, "[event 1: step_c+4]"));
 }
