@@ -20,7 +20,7 @@ CASE(dry_run_needs_no_hardware)
 	EXPECT_HAS(sh("etmctl set --dry-run --core a55 --stall=4"), "echo 0x104 >");
 	EXPECT_REFUSAL(1, "cannot do --stall 4",
 		       "etmctl set --dry-run --core cortex-a57 --stall=4");
-	EXPECT_REFUSAL(2, "use cortex-a53, cortex-a55 or cortex-a57",
+	EXPECT_REFUSAL(2, "use cortex-a53, cortex-a55, cortex-a57, cortex-a7",
 		       "etmctl set --dry-run --core m4 --user");
 }
 

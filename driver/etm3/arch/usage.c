@@ -9,8 +9,6 @@ static const struct {
 } kinds[] = {
 	{ ETM3_AT_ADDRESS, ETMX_MAX_ADDRESSES, ETMX_ADDRESS },
 	{ ETM3_IN_RANGE, ETMX_MAX_ADDRESSES / 2, ETMX_RANGE },
-	{ ETM3_INSTRUMENTATION, 4, ETMX_CORE },
-	{ ETM3_WATCHPOINT, 8, ETMX_CORE },
 	{ ETM3_AT_ZERO, ETMX_MAX_COUNTERS, ETMX_COUNTER },
 	{ ETM3_IN_STATE, ETM3_STATES, ETMX_STATE },
 	{ ETM3_IN_CONTEXT, ETM3_MAX_CONTEXTS, ETMX_CONTEXT_ID },
@@ -25,11 +23,19 @@ bool etm3_is_event(enum etmx_reg reg)
 	return etmx_bank_of(reg)->fields == ETM3_EVENT;
 }
 
+/* Whether it is one of the signals from outside the unit, which need no programming. */
+static bool is_wired(const struct etmx_caps *caps, unsigned int signal)
+{
+	return signal - ETM3_PIN < FIELD_GET(ETMCCR_INPUTS, caps->idr[ETMCCR]) ||
+	       signal - ETM3_INSTRUMENTATION < FIELD_GET(ETMCCER_INSTRUMENTS, caps->idr[ETMCCER]) ||
+	       signal - ETM3_WATCHPOINT < FIELD_GET(ETMCCER_WATCHPOINTS, caps->idr[ETMCCER]);
+}
+
 struct etm3_source etm3_source_of(const struct etmx_caps *caps, u8 signal)
 {
-	unsigned int i, n = signal - ETM3_PIN;
+	unsigned int i, n;
 
-	if (n < FIELD_GET(ETMCCR_INPUTS, caps->idr[ETMCCR]))
+	if (is_wired(caps, signal))
 		return (struct etm3_source){ .resource = ETMX_CORE };
 
 	for (i = 0; i < ARRAY_SIZE(kinds); i++) {
