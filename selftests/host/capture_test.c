@@ -48,6 +48,16 @@ CASE(format_3_from_a_ptm_opens_whole)
 	EXPECT_EQ(1279, count_lines(calls, "recurse"));
 }
 
+CASE(only_the_end_of_a_name_makes_it_a_linkers_veneer)
+{
+	const char *calls = "rm -rf c; cp -r $TOP/selftests/samples/capture-v3-ptm c\n"
+			    "arm-linux-gnueabihf-objcopy --redefine-sym next=%s c/files/0-bare\n"
+			    "etmctl decode --format calls c";
+
+	EXPECT_EQ(2327, count_lines(sh(calls, "__copy_from_arm_board"), "__copy_from_arm_board"));
+	EXPECT_GT(2327, count_lines(sh(calls, "__copy_from_arm"), "__copy_from_arm"));
+}
+
 CASE(a_call_window_keeps_the_outermost_calls_of_its_function)
 {
 	const char *shape =
