@@ -84,7 +84,8 @@ int etmx_identify(struct etmx_unit *unit, void *unused)
 
 	unit->os_lock_model = etmx_read(unit, ETMX_OSLSR) & OSLSR_OSLM;
 	unit->family.has_trfcr = cpu_has(ID_AA64DFR0_EL1_TraceFilt_SHIFT);
-	unit->family.throttles_commit = is_hip08(unit);
+	/* The option is how a kernel's builder says that firmware lets it write that register. */
+	unit->family.throttles_commit = IS_ENABLED(CONFIG_ETM4X_IMPDEF_FEATURE) && is_hip08(unit);
 	etmx_hw_unlock(unit);
 	etmx_hw_clear_stale_claim(unit);
 
