@@ -106,6 +106,8 @@ static ssize_t frozen_details_show(struct kobject *kobj, struct kobj_attribute *
 		return 0;
 	size = sysfs_emit(text, "watch=%u\nhas_address=%d\nat_delivery=%d\n", hit.cause.watch,
 			  hit.cause.has_address, hit.cause.at_delivery);
+	size += sysfs_emit_at(text, size, "local_pid=%d\nlocal_tid=%d\n", hit.local_pid,
+			      hit.local_tid);
 	if (!hit.user.is_valid)
 		return size;
 

@@ -73,6 +73,9 @@ struct etmx_hit {
 	int cpu;
 	pid_t pid;
 	pid_t tid;
+	/* In the namespace of whoever reads the hit; 0 if the task is outside it. */
+	pid_t local_pid;
+	pid_t local_tid;
 	u64 time;
 	struct etmx_user_state user;
 };

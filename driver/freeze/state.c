@@ -19,6 +19,7 @@ enum { DISARMED, ARMED, EXPECTING_OOPS, FROZEN };
 
 static atomic_t state;
 static struct etmx_hit first_hit;
+static struct pid *hit_process, *hit_thread;
 static bool has_hit;
 static bool perf_has_run;
 /*
@@ -116,6 +117,8 @@ void etmx_freeze_hit(const struct etmx_cause *cause)
 		.tid = task_pid_nr(current),
 		.time = ktime_get_mono_fast_ns(),
 	};
+	hit_process = get_pid(task_tgid(current));
+	hit_thread = get_pid(task_pid(current));
 	etmx_save_user_state(&first_hit.user, stack);
 	/* Pairs with etmx_freeze_read_hit(). */
 	smp_store_release(&has_hit, true);
@@ -129,6 +132,8 @@ bool etmx_freeze_read_hit(struct etmx_hit *hit)
 	if (!smp_load_acquire(&has_hit))
 		return false;
 	*hit = first_hit;
+	hit->local_pid = pid_vnr(hit_process);
+	hit->local_tid = pid_vnr(hit_thread);
 	return true;
 }
 
@@ -142,11 +147,12 @@ ssize_t etmx_freeze_read_stack(char *buffer, loff_t offset, size_t size)
 }
 
 /* No watch may be armed. */
+/* While it is disarmed. */
 static void forget_hit(void)
 {
 	WRITE_ONCE(has_hit, false);
-	kvfree(stack);
-	stack = NULL;
+	put_pid(xchg(&hit_process, NULL));
+	put_pid(xchg(&hit_thread, NULL));
 }
 
 static void disarm(void)
@@ -214,7 +220,7 @@ int etmx_freeze_arm(const struct etmx_watch *watches, unsigned int count, const 
 		per_cpu(silencers, cpu).func = etmx_follow_freeze;
 	watch_text = no_free_ptr(copy);
 	armed_at = jiffies;
-	WRITE_ONCE(has_hit, false);
+	forget_hit();
 	WRITE_ONCE(perf_has_run, false);
 	WRITE_ONCE(past_oopses, READ_ONCE(oops_in_progress));
 	atomic_set(&oops_has_ended, false);
@@ -228,6 +234,8 @@ void etmx_freeze_disarm(void)
 	guard(mutex)(&lock);
 	disarm();
 	forget_hit();
+	kvfree(stack);
+	stack = NULL;
 }
 
 ssize_t etmx_freeze_show_watches(char *text)

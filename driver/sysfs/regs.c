@@ -5,6 +5,7 @@
  * any order. Enable checks the rest.
  */
 #include <linux/cleanup.h>
+#include <linux/pid_namespace.h>
 #include <linux/slab.h>
 #include <linux/string_helpers.h>
 
@@ -37,12 +38,29 @@ bool etmx_regs_file(enum etmx_reg reg, struct etmx_file *file, struct etmx_name 
 	return true;
 }
 
+/* Outside the initial PID namespace, an image may be seen and changed only while it has none. */
+static int check_namespace(struct etmx_unit *unit, const struct etmx_image *image)
+{
+	enum etmx_reg reg;
+
+	if (task_is_in_init_pid_ns(current))
+		return 0;
+	etmx_for_each_reg(reg, &unit->caps.has)
+		if (image->reg[reg] && (etmx_bank_flags(etmx_bank_of(reg)->first) & ETMX_HOLDS_PID))
+			return etmx_fail(unit, -EINVAL,
+					 "%s works only in the initial PID namespace",
+					 etmx_reg_name(reg).text);
+	return 0;
+}
+
 static ssize_t show_image(struct etmx_unit *unit, const struct etmx_file *file, char *text)
 {
 	struct etmx_image *defaults = &unit->spare.active;
 	enum etmx_reg reg;
 	ssize_t size = 0;
 
+	if (check_namespace(unit, &unit->staged.image))
+		return -EINVAL;
 	etmx_default_image(&unit->caps, defaults);
 	etmx_for_each_reg(reg, &unit->caps.has)
 		if (unit->staged.image.reg[reg] || defaults->reg[reg])
@@ -75,6 +93,8 @@ static int store_image(struct etmx_unit *unit, const struct etmx_file *file, con
 	while ((word = strsep(&rest, " \t\r\n")))
 		if (*word && parse_assignment(unit, word, image))
 			return -EINVAL;
+	if (check_namespace(unit, &unit->staged.image) || check_namespace(unit, image))
+		return -EINVAL;
 
 	/* Where one image's run ended, or was to resume, says nothing about another's. */
 	if (memcmp(image, &unit->staged.image, sizeof(*image)) != 0)
@@ -85,7 +105,6 @@ static int store_image(struct etmx_unit *unit, const struct etmx_file *file, con
 }
 
 struct etmx_file etmx_image_files[] = {
-	ETMX_RW(image, .show = show_image, .store = store_image,
-		.flags = ETMX_HOLDS_ADDRESS | ETMX_HOLDS_PID),
+	ETMX_RW(image, .show = show_image, .store = store_image, .flags = ETMX_HOLDS_ADDRESS),
 	{},
 };

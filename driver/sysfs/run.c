@@ -32,10 +32,16 @@ static ssize_t show_last_error(struct etmx_unit *unit, const struct etmx_file *f
 	return sysfs_emit(text, "%s\n", unit->last_error.text);
 }
 
+static ssize_t show_has_thread_ids(struct etmx_unit *unit, const struct etmx_file *file, char *text)
+{
+	return sysfs_emit(text, "%d\n", IS_ENABLED(CONFIG_PID_IN_CONTEXTIDR));
+}
+
 struct etmx_file etmx_run_files[] = {
 	ETMX_WO(reset, .set = set_reset),
 	ETMX_WO(commit, .set = set_commit),
 	ETMX_RO(pending, .show = show_pending),
 	ETMX_RO(last_error, .show = show_last_error),
+	ETMX_RO(has_thread_ids, .show = show_has_thread_ids),
 	{},
 };
