@@ -65,6 +65,11 @@ static int run(struct arguments *arguments)
 	if (driver->caveat)
 		say("warning:", driver->caveat);
 
+	if (why_no_thread_ids(board.units.at[0]))
+		say("warning:",
+		    format("%s; record tells threads apart by time, in user code only, and --tid cannot work",
+			   why_no_thread_ids(board.units.at[0])));
+
 	list_for_each(unit, &board.units)
 		usable += check_unit(*unit);
 	list_for_each(node, &board.nodes)

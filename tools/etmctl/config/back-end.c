@@ -36,6 +36,13 @@ void image_add_feature(const struct etmx_caps *caps, struct etmx_image *image, e
 	image->reg[feature->reg] |= feature->mask & etmx_reg_fields(caps, feature->reg);
 }
 
+void image_drop_feature(const struct etmx_caps *caps, struct etmx_image *image, enum option_id id)
+{
+	const struct feature *feature = &back_end_of(caps)->features[id];
+
+	image->reg[feature->reg] &= ~(u64)feature->mask;
+}
+
 const char *explain_features(const struct feature *features, const u64 *reg, enum etmx_reg which)
 {
 	struct strings names = {};

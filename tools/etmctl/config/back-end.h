@@ -70,6 +70,7 @@ bool image_has_feature(const struct etmx_caps *caps, const struct etmx_image *im
 		       enum option_id id);
 /* If the unit has it. */
 void image_add_feature(const struct etmx_caps *caps, struct etmx_image *image, enum option_id id);
+void image_drop_feature(const struct etmx_caps *caps, struct etmx_image *image, enum option_id id);
 /* As in "adds timestamps (--timestamps)", for those in register @which; or NULL. */
 const char *explain_features(const struct feature *features, const u64 *reg, enum etmx_reg which);
 /* The back end's explanation, in whole sentences. */

@@ -101,6 +101,8 @@ const char *why_no_buffer(const struct unit *unit);
 const char *why_unusable(const struct unit *unit);
 const char *why_busy(const struct unit *unit);
 const char *why_at_risk(const struct unit *unit);
+/* Why the IDs in its trace would not be those that this process knows threads by; or NULL. */
+const char *why_no_thread_ids(const struct unit *unit);
 /* This one may give several. */
 struct strings why_in_use(const struct board *board, const struct node *sink);
 

@@ -6,6 +6,8 @@
 
 #define CLAIM_EXTERNAL	  BIT(0)
 #define CLAIM_SELF_HOSTED BIT(1)
+/* The kernel gives it this inode on every machine. */
+#define INITIAL_PID_NAMESPACE 0xeffffffcU
 
 /* The devices that firmware describes as @compatible, and that have a driver or not. */
 static struct strings described(const char *compatible, bool unbound_only)
@@ -89,12 +91,23 @@ static const char *cpu_dir(const struct unit *unit)
 	return sys_path(format("devices/system/cpu/cpu%u", unit->cpu));
 }
 
+static bool is_in_pid_namespace(void)
+{
+	struct stat namespace;
+
+	return !stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
+}
+
 const char *why_unusable(const struct unit *unit)
 {
 	u64 auth;
 
 	if (!attr_number_or(cpu_dir(unit), "online", 1))
 		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit));
+
+	if (!unit->driver->works_in_pid_namespace && is_in_pid_namespace())
+		return format("%s works only outside a PID namespace; load coresight-etmx",
+			      unit->driver->name);
 
 	auth = management_register(unit, "authstatus");
 	if (FIELD_GET(AUTHSTATUS_NSNID, auth) == AUTHSTATUS_DISABLED)
@@ -109,6 +122,15 @@ const char *why_busy(const struct unit *unit)
 	if (unit_is_tracing(unit) || !(management_register(unit, "claimclr") & CLAIM_SELF_HOSTED))
 		return NULL;
 	return "perf or other software has claimed its unit; end that, or reload the driver if it has ended";
+}
+
+const char *why_no_thread_ids(const struct unit *unit)
+{
+	if (is_in_pid_namespace())
+		return "etmctl is in a PID namespace, whose thread IDs are not those in the trace";
+	if (!attr_number_or(unit->dir, "has_thread_ids", 1))
+		return "this kernel lacks CONFIG_PID_IN_CONTEXTIDR, so the trace has no thread IDs";
+	return NULL;
 }
 
 const char *why_at_risk(const struct unit *unit)

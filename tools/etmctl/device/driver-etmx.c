@@ -124,6 +124,7 @@ const struct driver etmx_driver = {
 	.activates_images = true,
 	.has_run_state = true,
 	.can_freeze = true,
+	.works_in_pid_namespace = true,
 	.read_image = read_image,
 	.write_image = write_image,
 	.reset_files = reset_files,

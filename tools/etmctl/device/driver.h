@@ -25,6 +25,8 @@ struct driver {
 	bool has_run_state;
 	/* It can stop every unit from inside the kernel, for --stop-on. */
 	bool can_freeze;
+	/* Mainline's refuse even a read of an unused thread comparator there. */
+	bool works_in_pid_namespace;
 
 	int (*read_image)(const struct unit *unit, struct etmx_image *image);
 	/* Sets @kept to the resources whose registers must then read back as written. */

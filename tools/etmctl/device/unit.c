@@ -90,7 +90,8 @@ int unit_write_image(const struct unit *unit, const struct etmx_image *image)
 
 bool unit_compares_threads(const struct unit *unit)
 {
-	return unit->caps.has.of[ETMX_CONTEXT_ID] && unit->driver->sees_thread_ids(unit);
+	return unit->caps.has.of[ETMX_CONTEXT_ID] && unit->driver->sees_thread_ids(unit) &&
+	       !why_no_thread_ids(unit);
 }
 
 int unit_adapt_image(const struct unit *unit, struct etmx_image *image)

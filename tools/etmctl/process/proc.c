@@ -14,6 +14,14 @@ static struct numbers numbered_entries(const char *dir)
 	return numbers;
 }
 
+bool proc_is_ours(void)
+{
+	char self[16] = "";
+
+	return readlink("/proc/self", self, sizeof(self) - 1) > 0 &&
+	       strtol(self, NULL, 10) == getpid();
+}
+
 struct numbers all_processes(void)
 {
 	return numbered_entries("/proc");

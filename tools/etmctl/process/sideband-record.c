@@ -57,6 +57,11 @@ u64 record_time(const struct perf_event_header *record)
 	return trailer_of(record)->time;
 }
 
+u32 record_process(const struct perf_event_header *record)
+{
+	return trailer_of(record)->pid;
+}
+
 u32 record_thread(const struct perf_event_header *record)
 {
 	return trailer_of(record)->tid;

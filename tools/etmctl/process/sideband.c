@@ -4,31 +4,38 @@
 
 #define RING_SIZE (256 * 1024UL)
 
+int sideband_open_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu)
+{
+	int fd;
+
+	attr->type = PERF_TYPE_SOFTWARE;
+	attr->config = PERF_COUNT_SW_DUMMY;
+	attr->sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
+	attr->sample_id_all = 1;
+	attr->use_clockid = 1;
+	attr->clockid = CLOCK_MONOTONIC;
+	fd = open_perf_event(attr, pid, cpu);
+	if (fd < 0)
+		return fail(
+			"cannot follow processes: perf_event_open: %m; run as root, outside any sandbox, or use 'etmctl start'");
+	return fd;
+}
+
 static int open_event(pid_t pid, unsigned int cpu)
 {
 	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED,
 		.inherit = pid > 0,
-		.sample_id_all = 1,
 		.task = 1,
 		.mmap = 1,
 		.comm = 1,
 		.comm_exec = 1,
 		.ksymbol = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
 		.watermark = 1,
 		.wakeup_watermark = 1,
 	};
-	int fd = open_perf_event(&attr, pid, cpu);
 
-	if (fd < 0)
-		return fail(
-			"cannot follow processes: perf_event_open: %m; run as root, outside any sandbox, or use 'etmctl start'");
-	return fd;
+	return sideband_open_event(&attr, pid, cpu);
 }
 
 int sideband_open_cpu(struct sideband *sideband, unsigned int number)
@@ -41,7 +48,7 @@ int sideband_open_cpu(struct sideband *sideband, unsigned int number)
 	if (cpu->all.page ? ring_change_event(&cpu->all, fd) : ring_map(&cpu->all, fd, RING_SIZE))
 		return FAILED;
 	cpu->is_open = true;
-	return 0;
+	return sideband->wants_switches ? switches_open(sideband, number) : 0;
 }
 
 static u64 time_enabled(int fd)
@@ -133,10 +140,13 @@ bool sideband_read(struct sideband *sideband)
 		list_for_each(cpu, &sideband->cpus) {
 			consider(&oldest, cpu, &cpu->all);
 			consider(&oldest, cpu, &cpu->command);
+			consider(&oldest, cpu, &cpu->switches);
 		}
 		if (!oldest.record || record_time(oldest.record) > horizon)
 			return generated_keep_up(sideband, horizon) || oldest.record;
-		if (!is_duplicate(oldest.cpu, oldest.ring, oldest.record))
+		if (oldest.ring == &oldest.cpu->switches)
+			switches_take(sideband, oldest.cpu, oldest.record);
+		else if (!is_duplicate(oldest.cpu, oldest.ring, oldest.record))
 			sideband_take(sideband, oldest.record);
 		ring_pop(oldest.ring, oldest.record);
 	}

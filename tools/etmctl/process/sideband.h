@@ -36,6 +36,9 @@ struct sideband_cpu {
 	const struct ring *first_copy_in;
 	struct perf_event_header last_header;
 	u32 last_tid;
+	/* For switches of thread, and the last entry that it gave. */
+	struct ring switches;
+	struct history_entry last_switch;
 };
 
 struct sideband {
@@ -50,6 +53,8 @@ struct sideband {
 	/* Otherwise only capture->threads, and the threads that they start. */
 	bool follows_all;
 	bool follows_command;
+	/* The trace has no thread IDs, so the history must say who had each CPU when. */
+	bool wants_switches;
 	/* The trace has other processes' threads too, so it matters who has an ID when. */
 	bool shares_trace;
 	/* A bit for each ID: a followed thread had it last; another has ended with it. */
@@ -70,6 +75,8 @@ bool sideband_read(struct sideband *sideband);
 void sideband_settle(struct sideband *sideband);
 /* The same, for the last time. */
 void sideband_finish(struct sideband *sideband);
+/* Sets what every record must end with, opens an event with no count, and explains a failure. */
+int sideband_open_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu);
 /* Whether @cpu has been offline since its event was opened. It says so once. */
 bool sideband_lost_cpu(struct sideband *sideband, unsigned int cpu);
 int sideband_open_cpu(struct sideband *sideband, unsigned int cpu);
@@ -82,9 +89,15 @@ void sideband_add_active(struct sideband *sideband);
 /* Before @pid's files can change, because it is leaving them. */
 void sideband_add_existing(struct sideband *sideband, pid_t pid);
 
+/* sideband-switches.c */
+int switches_open(struct sideband *sideband, unsigned int cpu);
+void switches_take(struct sideband *sideband, struct sideband_cpu *cpu,
+		   const struct perf_event_header *record);
+
 /* sideband-record.c: what one record adds to the history. */
 void sideband_init(struct sideband *sideband, bool follows_all);
 u64 record_time(const struct perf_event_header *record);
+u32 record_process(const struct perf_event_header *record);
 u32 record_thread(const struct perf_event_header *record);
 void sideband_take(struct sideband *sideband, const struct perf_event_header *record);
 bool sideband_follows(const struct sideband *sideband, u32 tid);

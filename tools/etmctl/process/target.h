@@ -59,6 +59,8 @@ struct areas {
 	size_t count;
 };
 
+/* Whether /proc numbers processes as this process does. */
+bool proc_is_ours(void);
 struct numbers all_processes(void);
 struct numbers threads_of(pid_t pid);
 /* Each is 0 if there is no such thread. */

@@ -141,6 +141,8 @@ static void read_details(struct freeze *freeze)
 
 		if (value && same(key, "has_address"))
 			freeze->has_address = same(value, "1");
+		else if (value && starts_with(key, "local_"))
+			freeze_take_line(freeze, key + strlen("local_"), value);
 		else if (value)
 			freeze_take_line(freeze, key, value);
 	}

@@ -80,6 +80,11 @@ static bool follow_cpu(struct recording *recording, unsigned int number)
 		capture_warn_once(&recording->capture,
 				  format("CPU %u came online, and is not followed: %s", number,
 					 error_text()));
+	else if (sideband->wants_switches)
+		capture_warn_once(
+			&recording->capture,
+			format("CPU %u came online during the run; what ran there at once is left out, for its thread is not known",
+			       number));
 	else if (sideband->follows_command)
 		note("CPU %u came online; a mark that another process made there at once may be missing",
 		     number);

@@ -48,6 +48,12 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 		    &cpu->image) ||
 	    (ops->adapt_image && ops->adapt_image(cpu)))
 		return FAILED;
+	/* They would be taken for threads that they are not. */
+	if (recording->lacks_thread_ids) {
+		image_drop_feature(&unit->caps, &cpu->image, OPT_CONTEXT_ID);
+		if (unit->caps.kernel_el == 2)
+			image_drop_feature(&unit->caps, &cpu->image, OPT_VMID);
+	}
 	return unit_adapt_image(unit, &cpu->image);
 }
 

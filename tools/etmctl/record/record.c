@@ -59,17 +59,8 @@ static int locate_in_target(struct recording *recording)
 static int apply_images(struct recording *recording)
 {
 	list_for_each(cpu, &recording->session) {
-		const struct unit *unit = cpu->unit;
-		enum option_id other = unit->caps.kernel_el == 2 ? OPT_VMID : OPT_CONTEXT_ID;
-
-		unit_warn_if_silent(unit, &cpu->image);
-		if (!image_has_feature(&unit->caps, &cpu->image, OPT_CONTEXT_ID) &&
-		    !image_has_feature(&unit->caps, &cpu->image, other))
-			capture_warn(
-				&recording->capture,
-				format("CPU %u cannot trace thread IDs, so other programs will be mixed in",
-				       unit->cpu));
-		if (change_image(&recording->change, unit, &cpu->image, false))
+		unit_warn_if_silent(cpu->unit, &cpu->image);
+		if (change_image(&recording->change, cpu->unit, &cpu->image, false))
 			return FAILED;
 	}
 	return 0;
@@ -148,6 +139,7 @@ static int follow_target(struct recording *recording)
 		.capture = &recording->capture,
 		.files = &recording->files,
 		.follows_command = recording->target.is_child && pid == recording->target.pid,
+		.wants_switches = recording->follows_switches,
 	};
 	if (session_traces_kernel(&recording->session)) {
 		recording->sideband.kernel_code = alloc(sizeof(struct loadable_code));
@@ -206,6 +198,7 @@ static int trace_target(struct recording *recording)
 
 	hold_off_idle(recording);
 	has_clock = sample_clock(recording, &first);
+	threads_check(recording, has_clock);
 	idle = recording->change.count;
 	if (begin_run(recording))
 		return FAILED;
@@ -253,6 +246,9 @@ static int report_unless_interrupted(struct recording *recording)
 static int find_target(const struct record_job *job, struct target *target)
 {
 	*target = (struct target){ .description = "the whole system", .pidfd = -1 };
+	if (!proc_is_ours())
+		return fail(
+			"/proc belongs to another PID namespace; mount this one's, as 'unshare --mount-proc' does");
 	if (job->argv)
 		return child_launch(job->argv, target);
 	return job->pid ? target_attach((pid_t)job->pid, target) : 0;
@@ -267,6 +263,7 @@ static int find_and_trace(struct recording *recording)
 	if (!ret && job->stop_on.count)
 		ret = flight_plan(recording);
 	recording->capture.target = recording->target.description;
+	ret = ret ?: threads_plan(recording);
 	ret = ret ?: window_plan(recording);
 	ret = ret ?: plan_images(recording);
 	if (!ret && job->sink.is_whole)

@@ -26,6 +26,10 @@ struct recording {
 	struct whole *whole;
 	/* The target must keep to the session's one CPU. */
 	bool needs_one_cpu;
+	/* Why the trace cannot have thread IDs; or NULL. */
+	const char *lacks_thread_ids;
+	/* It cannot, and timestamps and the scheduler's switches stand in for them. */
+	bool follows_switches;
 	/* That --function is left to a trigger that may not follow every call. */
 	bool was_warned;
 };
@@ -36,6 +40,11 @@ bool window_may_be_wide(const struct request *request);
 int window_plan(struct recording *recording);
 /* Once the history is whole: warns if a trigger was used, and had threads to follow after all. */
 void window_check(struct recording *recording);
+
+/* threads.c: decides how threads will be told apart, which may add --user to the request. */
+int threads_plan(struct recording *recording);
+/* Once the images are planned, and it is known whether there is a clock. */
+void threads_check(struct recording *recording, bool has_clock);
 
 /* plan.c: gives each of the session's CPUs its image, and may narrow the session to one. */
 int plan_images(struct recording *recording);

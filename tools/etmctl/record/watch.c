@@ -107,6 +107,7 @@ static void list_rings(struct watcher *watcher)
 	list_for_each(cpu, &recording->sideband.cpus) {
 		add_ring(watcher, &cpu->all);
 		add_ring(watcher, &cpu->command);
+		add_ring(watcher, &cpu->switches);
 	}
 	list_for_each(cpu, &recording->session)
 		if (cpu->ring)

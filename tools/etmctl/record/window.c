@@ -43,6 +43,11 @@ static bool may_have_threads(struct recording *recording)
 	return threads_of(target->pid).count > 1 || may_start_threads(&recording->scope);
 }
 
+static bool counts_calls(const struct request *request)
+{
+	return request_find(request, OPT_NTH) || request_find(request, OPT_ONCE);
+}
+
 /* NULL if the hardware can do it. */
 static const char *why_wide(struct recording *recording, const struct setting *function)
 {
@@ -55,6 +60,9 @@ static const char *why_wide(struct recording *recording, const struct setting *f
 		return format("%s has more returns than there are comparators", function->text);
 	if (may_have_threads(recording))
 		return format("%s may have several threads", name);
+	if (recording->follows_switches && recording->target.pid &&
+	    counts_calls(&recording->job->request))
+		return "the unit would count other programs' calls too";
 	if (!is_in_kernel(&recording->scope, location->low) &&
 	    may_jump_out_of_calls(&recording->scope))
 		return format("%s may leave a call by an exception or a jump", name);

@@ -174,6 +174,9 @@ u64 source_register(const struct trace_source *source, const char *name, u64 oth
 const char *source_title(const struct trace_source *source);
 /* Whether its timestamps can be held against the capture's history. */
 bool source_can_tell_time(const struct capture *capture, const struct trace_source *source);
+/* Its threads are told by the time and the history's switches, and not by the trace. */
+bool source_follows_switches(const struct capture *capture, const struct trace_source *source);
+bool source_has_threads(const struct capture *capture, const struct trace_source *source);
 /* Whether its events can be merged with those of other sources, if only by whole fragments. */
 bool source_has_order(const struct trace_source *source);
 u64 buffer_size(const struct trace_buffer *buffer);

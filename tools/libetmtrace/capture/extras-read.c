@@ -276,6 +276,8 @@ static int take_details(struct reader *reader, char *rest, struct history_entry 
 		return 0;
 	case HISTORY_HOLD:
 		return take_word(&rest, ~0ULL, &entry->duration);
+	case HISTORY_SWITCH:
+		return take_id(&rest, &entry->cpu);
 	case HISTORY_NAME:
 		entry->name = name_in(rest);
 		return 0;

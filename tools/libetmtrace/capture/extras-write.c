@@ -37,6 +37,7 @@ const char *const history_keys[NR_HISTORY_KINDS] = {
 	[HISTORY_EXEC] = "exec",	   [HISTORY_MAP] = "map",
 	[HISTORY_MARK] = "mark",	   [HISTORY_MISSING] = "missing",
 	[HISTORY_UNRELATED] = "unrelated", [HISTORY_HOLD] = "hold",
+	[HISTORY_SWITCH] = "switch",
 };
 
 size_t programs_index(const struct programs *programs, const struct program *program)
@@ -162,6 +163,8 @@ static void write_entry(FILE *file, const struct history *history, const struct 
 		fprintf(file, " %u %lld %lld", entry->cpu, entry->values[0], entry->values[1]);
 	if (entry->kind == HISTORY_HOLD)
 		fprintf(file, " %llu", entry->duration);
+	if (entry->kind == HISTORY_SWITCH)
+		fprintf(file, " %u", entry->cpu);
 	if (entry->name)
 		fprintf(file, " %s", quoted(entry->name));
 	fputc('\n', file);

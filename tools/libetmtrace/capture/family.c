@@ -34,12 +34,19 @@ bool source_can_tell_time(const struct capture *capture, const struct trace_sour
 	return capture->clock.rate && source_has_times(source);
 }
 
-bool source_has_threads(const struct trace_source *source)
+bool source_follows_switches(const struct capture *capture, const struct trace_source *source)
+{
+	return source->has_cpu && history_has_switches(&capture->history, source->cpu) &&
+	       source_can_tell_time(capture, source);
+}
+
+bool source_has_threads(const struct capture *capture, const struct trace_source *source)
 {
 	const struct trace_buffer *buffer = source->buffer;
 
 	return family_of(source)->thread_ids(source) != NO_THREAD_IDS ||
-	       (buffer->fragments.count && buffer->fragments.at[0].thread);
+	       (buffer->fragments.count && buffer->fragments.at[0].thread) ||
+	       source_follows_switches(capture, source);
 }
 
 bool source_thread_is_vmid(const struct trace_source *source)

@@ -42,7 +42,6 @@ const struct trace_family *family_of(const struct trace_source *source);
 unsigned int source_trace_id(const struct trace_source *source);
 bool source_has_times(const struct trace_source *source);
 bool source_has_cycles(const struct trace_source *source);
-bool source_has_threads(const struct trace_source *source);
 /* Otherwise its trace does not tell user code from the kernel's, and every level is 0. */
 bool source_has_levels(const struct trace_source *source);
 bool source_thread_is_vmid(const struct trace_source *source);

@@ -345,11 +345,14 @@ void history_replay(struct history *history, const struct space *shared)
 		qsort(history->entries.at, history->entries.count, sizeof(struct history_entry),
 		      by_time);
 	list_for_each(entry, &history->entries) {
-		if (entry->pid == KERNEL_ID)
+		if (entry->kind == HISTORY_SWITCH)
+			list_append(&history->switches, entry);
+		else if (entry->pid == KERNEL_ID)
 			follow_kernel(history, entry);
 		else
 			follow(history, entry);
 	}
+	history_sort_switches(history);
 	set_missing_apart(&history->kernel);
 	list_for_each(process, &history->processes)
 		join_versions(*process, shared);

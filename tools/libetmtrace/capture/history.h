@@ -19,6 +19,8 @@ enum history_kind {
 	HISTORY_UNRELATED,
 	/* `record --whole` kept every recorded thread from running, so as to drain a sink. */
 	HISTORY_HOLD,
+	/* From now on @cpu runs @tid, which is 0 if that is not a recorded thread or not known. */
+	HISTORY_SWITCH,
 	NR_HISTORY_KINDS,
 };
 
@@ -59,8 +61,9 @@ struct history_entry {
 	u32 file;
 	/* Where @address lies in that file. For the kernel's, the address of the symbol. */
 	u64 offset;
-	/* Of a mark. */
+	/* Of a mark or a switch. */
 	u32 cpu;
+	/* Of a mark. */
 	s64 values[2];
 	/* Of a hold. */
 	u64 duration;
@@ -121,6 +124,8 @@ struct history {
 	/* What is placed in the trace by its time: the marks, and the holds too. */
 	LIST(const struct history_entry *) marks;
 	LIST(struct hold) holds;
+	/* In order of CPU, and then of time. There are none if the trace has thread IDs. */
+	LIST(const struct history_entry *) switches;
 };
 
 /* Sorts the entries and follows them. Every process gets @shared below its own code. */
@@ -137,6 +142,11 @@ const struct thread *history_thread(const struct history *history, u32 tid, u64 
 /* Its name at @time; or all of them, if that is 0. */
 const char *thread_name_at(const struct thread *thread, u64 time);
 const struct space *process_space(const struct process *process, u64 time);
+/* switches.c: puts history.switches in order. */
+void history_sort_switches(struct history *history);
+bool history_has_switches(const struct history *history, u32 cpu);
+/* As in HISTORY_SWITCH. */
+u32 history_thread_on(const struct history *history, u32 cpu, u64 time);
 /* For how long the threads had been held by @time. */
 u64 history_held_by(const struct history *history, u64 time);
 

@@ -46,12 +46,57 @@ static void choose_space(struct emitter *emitter, u64 offset)
 	context->space = capture_space(capture, tid, time);
 }
 
+/*
+ * Only user code is traced, so every switch lies in a gap, and any timestamp between two gaps
+ * tells the thread of all that lies between them. Returns false if this part has none.
+ */
+static bool find_switched_thread(const struct emitter *emitter, u64 offset, u32 *thread)
+{
+	const struct context *context = &emitter->event.context;
+	struct lookahead *lookahead = emitter->lookahead;
+	const struct capture *capture = emitter->capture;
+	u64 timestamp;
+
+	*thread = context->thread;
+	if (!lookahead->next_timestamp(lookahead, offset, &timestamp))
+		return false;
+	*thread = history_thread_on(&capture->history, context->source->cpu,
+				    clock_time(&capture->clock, timestamp));
+	return lookahead->last_gap <= offset || !context->has_thread;
+}
+
+/* Where the time cannot tell, the thread stays. Returns true if it might have changed there. */
+static bool follow_switches(struct emitter *emitter, u64 offset)
+{
+	struct context *context = &emitter->event.context;
+	u32 thread;
+
+	if (!emitter->follows_switches)
+		return false;
+	if (!find_switched_thread(emitter, offset, &thread))
+		return thread != context->thread;
+	context->thread = thread;
+	context->has_thread = true;
+	return false;
+}
+
 const struct space *emitter_foresee_space(const struct emitter *emitter, u64 offset)
 {
 	struct emitter ahead = *emitter;
 
+	follow_switches(&ahead, offset);
 	choose_space(&ahead, offset);
 	return ahead.event.context.space;
+}
+
+static bool needs_lookahead(const struct capture *capture, const struct trace_source *source)
+{
+	if (!source_can_tell_time(capture, source))
+		return false;
+	list_for_each(thread, &capture->history.threads)
+		if (thread_needs_time(*thread))
+			return true;
+	return source_follows_switches(capture, source);
 }
 
 void emitter_init(struct emitter *emitter, const struct capture *capture,
@@ -63,12 +108,11 @@ void emitter_init(struct emitter *emitter, const struct capture *capture,
 		.capture = capture,
 		.thread_is_vmid = source_thread_is_vmid(source),
 	};
-	if (source_can_tell_time(capture, source))
-		list_for_each(thread, &capture->history.threads)
-			if (thread_needs_time(*thread) && !emitter->lookahead)
-				emitter->lookahead = family_of(source)->has_etm4_packets ?
-							     etm4_lookahead_create(source) :
-							     etm3_lookahead_create(source);
+	if (needs_lookahead(capture, source))
+		emitter->lookahead = family_of(source)->has_etm4_packets ?
+					     etm4_lookahead_create(source) :
+					     etm3_lookahead_create(source);
+	emitter->follows_switches = emitter->lookahead && source_follows_switches(capture, source);
 	choose_space(emitter, 0);
 }
 
@@ -175,12 +219,18 @@ void emit_units(struct emitter *emitter, u32 mask)
 		emit(emitter, EVENT_UNIT, 0, __ffs64(mask));
 }
 
-static bool find_thread(const struct emitter *emitter, const struct packet_context *from,
-			u32 *thread)
+static bool find_thread(const struct emitter *emitter, u64 offset,
+			const struct packet_context *from, u32 *thread)
 {
-	bool has_id = from->flags & (emitter->thread_is_vmid ? CONTEXT_HAS_VMID : CONTEXT_HAS_ID);
 	u32 only = emitter->fragment ? emitter->fragment->thread : 0;
+	bool has_id;
 
+	if (emitter->follows_switches)
+		return find_switched_thread(emitter, offset, thread);
+	if (!from)
+		return false;
+
+	has_id = from->flags & (emitter->thread_is_vmid ? CONTEXT_HAS_VMID : CONTEXT_HAS_ID);
 	*thread = emitter->thread_is_vmid ? from->vmid : from->id;
 	/* A kernel need not write the ID, and in a PID namespace perf knows another. */
 	if (only && has_id && !history_thread(&emitter->capture->history, *thread, 0))
@@ -188,12 +238,13 @@ static bool find_thread(const struct emitter *emitter, const struct packet_conte
 	return has_id;
 }
 
-bool emitter_changes_thread(const struct emitter *emitter, const struct packet_context *from)
+bool emitter_changes_thread(const struct emitter *emitter, u64 offset,
+			    const struct packet_context *from)
 {
 	const struct context *context = &emitter->event.context;
 	u32 thread;
 
-	return find_thread(emitter, from, &thread) &&
+	return find_thread(emitter, offset, from, &thread) &&
 	       (!context->has_thread || thread != context->thread);
 }
 
@@ -211,7 +262,7 @@ void emit_context(struct emitter *emitter, u64 offset, const struct packet_conte
 		context->vmid = from->vmid;
 		context->has_vmid = true;
 	}
-	if (find_thread(emitter, from, &thread)) {
+	if (find_thread(emitter, offset, from, &thread)) {
 		context->thread = thread;
 		context->has_thread = true;
 	}
@@ -228,8 +279,15 @@ void emit_exception(struct emitter *emitter, u64 offset, u64 number, u64 return_
 
 void emit_gap(struct emitter *emitter, u64 offset)
 {
+	bool changes_thread = emitter_changes_thread(emitter, offset, NULL);
+
 	emitter->owes_gap = false;
 	emit(emitter, EVENT_GAP, 0, 0);
-	if (emitter->lookahead)
-		choose_space(emitter, offset);
+	if (!emitter->lookahead)
+		return;
+	if (follow_switches(emitter, offset))
+		emit_finding(emitter, FOUND_UNTIMED_SWITCH, 0);
+	choose_space(emitter, offset);
+	if (changes_thread)
+		emit(emitter, EVENT_CONTEXT, 0, 0);
 }

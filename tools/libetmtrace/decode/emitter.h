@@ -21,6 +21,10 @@ enum finding {
 	/* The path led to an address whose code is missing, or event.end branches were taken there. */
 	FOUND_NO_CODE,
 	FOUND_SKIPPED_BRANCHES,
+	/* From here on, they concern other threads too. */
+	FIRST_SHARED_FINDING,
+	/* Some trace has no timestamp, and its CPU changed threads before the next one. */
+	FOUND_UNTIMED_SWITCH = FIRST_SHARED_FINDING,
 	/* The rest are what libopencsd met, and can get wrong. */
 	FIRST_LIBRARY_FINDING,
 	FOUND_SPECULATION = FIRST_LIBRARY_FINDING,
@@ -47,11 +51,15 @@ struct emitter {
 	/* A fragment has begun, and no gap has said so yet. */
 	bool owes_gap;
 	bool thread_is_vmid;
+	/* As source_follows_switches(). */
+	bool follows_switches;
 	/* The first failure. Nothing is passed on after it. */
 	int ret;
 };
 
-bool emitter_changes_thread(const struct emitter *emitter, const struct packet_context *context);
+/* Whether emit_context() would; or, if @context is NULL, emit_gap(). */
+bool emitter_changes_thread(const struct emitter *emitter, u64 offset,
+			    const struct packet_context *context);
 
 void emitter_init(struct emitter *emitter, const struct capture *capture,
 		  const struct trace_source *source, struct consumer *consumer);

@@ -87,8 +87,7 @@ static int take(struct consumer *self, const struct event *event)
 	struct audit *audit = (struct audit *)self;
 	struct source_findings *findings = findings_of(audit, event->context.source);
 
-	/* libopencsd's mistakes can reach beyond the thread that it makes them in. */
-	if (event->value < FIRST_LIBRARY_FINDING && !job_wants(audit->job, &event->context))
+	if (event->value < FIRST_SHARED_FINDING && !job_wants(audit->job, &event->context))
 		return 0;
 	findings->count[event->value]++;
 	if (event->value == FOUND_UNTRACED) {
@@ -201,12 +200,32 @@ static const char *untraced_instructions(const struct source_findings *found)
 		      counted(found->untraced_instructions, "instruction", "instructions"));
 }
 
+static void report_switches(const struct audit *audit, const struct trace_source *source,
+			    struct strings *findings)
+{
+	const struct capture *capture = audit->job->capture;
+	u64 untimed = findings_of(audit, source)->count[FOUND_UNTIMED_SWITCH];
+
+	if (untimed)
+		list_append(
+			findings,
+			format("%s: the thread is not certain in %s with no timestamp, just before a switch; the earlier thread is shown",
+			       source_title(source), counted(untimed, "place", "places")));
+	if (history_has_switches(&capture->history, source->cpu) &&
+	    !source_follows_switches(capture, source))
+		list_append(
+			findings,
+			format("%s: it has no thread IDs, and no clock to tell threads by, so all programs are mixed together",
+			       source_title(source)));
+}
+
 static void report_source(const struct audit *audit, const struct source_stats *stats,
 			  struct strings *findings)
 {
 	const struct source_findings *found = findings_of(audit, stats->source);
 	const char *title = source_title(stats->source), *faults = library_faults(found);
 
+	report_switches(audit, stats->source, findings);
 	if (found->count[FOUND_UNTRACED])
 		list_append(
 			findings,

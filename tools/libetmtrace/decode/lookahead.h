@@ -8,6 +8,8 @@
 struct lookahead {
 	/* The first timestamp at or after @offset, which must never fall. False if there is none. */
 	bool (*next_timestamp)(struct lookahead *self, u64 offset, u64 *timestamp);
+	/* Where the last gap before that timestamp is; 0 if there is none. */
+	u64 last_gap;
 };
 
 /* etm4/lookahead.c */

@@ -88,7 +88,7 @@ static int select_threads(const struct selection *selection, struct decode_job *
 	if (selection->pid == ANY && selection->tid == ANY)
 		return 0;
 	list_for_each(stats, &job->sources)
-		if (!source_has_threads(stats->source))
+		if (!source_has_threads(job->capture, stats->source))
 			return fail("%s has no thread IDs; trace with --context-id",
 				    source_title(stats->source));
 

@@ -7,9 +7,16 @@
 
 static void enter_context(struct native *native, const struct packet *packet)
 {
-	if (emitter_changes_thread(&native->emitter, &packet->context))
+	if (emitter_changes_thread(&native->emitter, packet->offset, &packet->context))
 		tally_report(native);
 	emit_context(&native->emitter, packet->offset, &packet->context);
+}
+
+static void pass_gap(struct native *native, const struct packet *packet)
+{
+	if (emitter_changes_thread(&native->emitter, packet->offset, NULL))
+		tally_report(native);
+	emit_gap(&native->emitter, packet->offset);
 }
 
 static void report(struct native *native, const struct packet *packet)
@@ -20,7 +27,7 @@ static void report(struct native *native, const struct packet *packet)
 	if (packet->has_context)
 		enter_context(native, packet);
 	else if (packet->type == PACKET_TRACE_ON)
-		emit_gap(emitter, packet->offset);
+		pass_gap(native, packet);
 	else if (packet->type == PACKET_TIMESTAMP)
 		emit(emitter, EVENT_TIMESTAMP, 0, packet->value);
 	else if (packet->type == PACKET_CYCLES)

@@ -34,9 +34,12 @@ static bool next_timestamp(struct lookahead *self, u64 offset, u64 *timestamp)
 {
 	struct reader *reader = (struct reader *)self;
 
-	while (reader->last.type != PACKET_TIMESTAMP || reader->last.offset < offset)
+	while (reader->last.type != PACKET_TIMESTAMP || reader->last.offset < offset) {
 		if (!read_packet(reader))
 			return false;
+		if (reader->last.type == PACKET_TRACE_ON)
+			self->last_gap = reader->last.offset;
+	}
 	*timestamp = reader->last.value;
 	return true;
 }

@@ -14,10 +14,23 @@ struct reader {
 	struct {
 		u64 offset;
 		u64 value;
+		u64 last_gap;
 	} stamps[PIECE_SIZE];
 	size_t count;
 	size_t next;
+	u64 last_gap;
 };
+
+static bool is_gap(bool is_ptm, const void *packet)
+{
+	const ocsd_etmv3_pkt *etm = packet;
+	const ocsd_ptm_pkt *ptm = packet;
+
+	if (is_ptm)
+		return ptm->type == PTM_PKT_I_SYNC && ptm->i_sync_reason != iSync_Periodic;
+	return (etm->type == ETM3_PKT_I_SYNC || etm->type == ETM3_PKT_I_SYNC_CYCLE) &&
+	       etm->isync_info.reason != iSync_Periodic;
+}
 
 static void take_packet(const void *data, const ocsd_datapath_op_t operation,
 			const ocsd_trc_index_t index, const void *packet, const uint32_t size,
@@ -28,10 +41,15 @@ static void take_packet(const void *data, const ocsd_datapath_op_t operation,
 	const ocsd_etmv3_pkt *etm = packet;
 	const ocsd_ptm_pkt *ptm = packet;
 
-	if (operation != OCSD_OP_DATA || reader->count == ARRAY_SIZE(reader->stamps) ||
+	if (operation != OCSD_OP_DATA)
+		return;
+	if (is_gap(is_ptm, packet))
+		reader->last_gap = tree_offset_of(&reader->tree, index);
+	if (reader->count == ARRAY_SIZE(reader->stamps) ||
 	    (is_ptm ? ptm->type != PTM_PKT_TIMESTAMP : etm->type != ETM3_PKT_TIMESTAMP))
 		return;
 	reader->stamps[reader->count].offset = tree_offset_of(&reader->tree, index);
+	reader->stamps[reader->count].last_gap = reader->last_gap;
 	reader->stamps[reader->count++].value = is_ptm ? ptm->timestamp : etm->timestamp;
 }
 
@@ -63,6 +81,7 @@ static bool next_timestamp(struct lookahead *self, u64 offset, u64 *timestamp)
 				continue;
 			*timestamp = timestamp_value(reader->source,
 						     reader->stamps[reader->next].value);
+			self->last_gap = reader->stamps[reader->next].last_gap;
 			return true;
 		}
 	} while (read_piece(reader));
