@@ -96,25 +96,29 @@ static ssize_t frozen_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 		hit.cause.signal, hit.time);
 }
 
+static int show_registers(const struct etmx_user_state *user, char *text, int size)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(user->x); i++)
+		size += sysfs_emit_at(text, size, "x%u=0x%llx\n", i, user->x[i]);
+	return size + sysfs_emit_at(text, size, "sp=0x%llx\nuser_pc=0x%llx\npac_mask=0x%llx\n",
+				    user->sp, user->pc, user->pac_mask);
+}
+
 static ssize_t frozen_details_show(struct kobject *kobj, struct kobj_attribute *attr, char *text)
 {
 	struct etmx_hit hit;
-	unsigned int i;
 	int size;
 
 	if (!etmx_freeze_read_hit(&hit))
 		return 0;
 	size = sysfs_emit(text, "watch=%u\nhas_address=%d\nat_delivery=%d\n", hit.cause.watch,
 			  hit.cause.has_address, hit.cause.at_delivery);
-	size += sysfs_emit_at(text, size, "local_pid=%d\nlocal_tid=%d\n", hit.local_pid,
-			      hit.local_tid);
-	if (!hit.user.is_valid)
-		return size;
-
-	for (i = 0; i < ARRAY_SIZE(hit.user.x); i++)
-		size += sysfs_emit_at(text, size, "x%u=0x%llx\n", i, hit.user.x[i]);
-	return size + sysfs_emit_at(text, size, "sp=0x%llx\nuser_pc=0x%llx\npac_mask=0x%llx\n",
-				    hit.user.sp, hit.user.pc, hit.user.pac_mask);
+	if (hit.user.is_valid)
+		size = show_registers(&hit.user, text, size);
+	return size + sysfs_emit_at(text, size, "local_pid=%d\nlocal_tid=%d\n", hit.local_pid,
+				    hit.local_tid);
 }
 
 static ssize_t frozen_stack_read(struct file *file, struct kobject *kobj, ETMX_BIN_ATTRIBUTE *attr,

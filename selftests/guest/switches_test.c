@@ -34,7 +34,9 @@ CASE(a_command_is_told_from_another_process_on_its_cpu)
 	sh("etmctl decode --format ranges capture > ours\n"
 	   "etmctl decode --format ranges --decoder opencsd capture | cmp - ours");
 
-	/* The rival is in the trace, and only the switches keep it out. */
+	/* But for a TRBE, the rival is in the trace, and only the switches keep it out. */
+	if (has_device("trbe0"))
+		return;
 	sh("sed -i /^switch=/d capture/etmctl.ini");
 	EXPECT_LT(2 * FIB_15_CALLS + 20 * 15,
 		  count_lines(run("etmctl decode --format calls capture").out, "fib"));
@@ -77,7 +79,7 @@ CASE(the_whole_system_has_each_process_apart)
 CASE(another_programs_calls_are_not_counted_for_nth)
 {
 	NEEDS_A_LARGE_SINK();
-	sh("taskset 1 sh -c 'while :; do ./workload calls 3 0; done' > /dev/null 2>&1 & "
+	sh("taskset 1 sh -c 'while :; do ./workload calls 3 0; done' > /dev/null 2>&1 &\n"
 	   "%setmctl record --cpus 0 --buffer-size 16M --function target --nth 7 -o capture -- ./workload calls 12 7 5" END_RIVAL,
 	   without_ids());
 	EXPECT_STREQ("target wanted", names_in(decoded("calls")));

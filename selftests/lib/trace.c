@@ -7,7 +7,8 @@
 /* Read here, and not by etmctl's code, so that a fault in that cannot hide itself. */
 static const ElfW(Sym) * find_symbol(const char *function)
 {
-	const ElfW(Shdr) * sections;
+	const ElfW(Shdr) * sections, *table;
+	const ElfW(Sym) * symbols;
 	const ElfW(Ehdr) * header;
 	struct bytes file;
 
@@ -15,10 +16,10 @@ static const ElfW(Sym) * find_symbol(const char *function)
 		fail_case("%s", error_text());
 	header = (const void *)file.data;
 	sections = (const void *)(file.data + header->e_shoff);
-	for (const ElfW(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
-		const ElfW(Sym) *symbols = (const void *)(file.data + table->sh_offset);
+	for (table = sections; table < sections + header->e_shnum; table++) {
 		const char *names = (const char *)file.data + sections[table->sh_link].sh_offset;
 
+		symbols = (const void *)(file.data + table->sh_offset);
 		for (size_t i = 0;
 		     table->sh_type == SHT_SYMTAB && i < table->sh_size / sizeof(*symbols); i++)
 			if (same(names + symbols[i].st_name, function))

@@ -134,7 +134,7 @@ int etm3_keep_to_level(const struct etmx_caps *caps, struct etmx_image *image, u
 		       u32 spare, struct etmx_problem *problem)
 {
 	unsigned int traced = etm3_levels_traced(caps, image), low;
-	u32 pairs = spare & spare >> 1 & EVEN_COMPARATORS;
+	u32 pairs = spare & (spare >> 1) & EVEN_COMPARATORS;
 	u64 *control = &image->reg[ETMTECR1];
 
 	if (!(traced & level))

@@ -59,6 +59,7 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 {
 	struct opencsd *opencsd = (struct opencsd *)data;
 	u64 offset = tree_offset_of(&opencsd->tree, index);
+	bool is_context = element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT;
 
 	release_held(opencsd);
 	if (opencsd->tree.packets == OCSD_PROTOCOL_ETMV3)
@@ -67,7 +68,7 @@ static ocsd_datapath_resp_t take_element(const void *data, const ocsd_trc_index_
 		translate_element(emitter_at(opencsd, offset), offset, element);
 	if (opencsd->tree.packets != OCSD_PROTOCOL_ETMV4I)
 		change_space(opencsd, opencsd->emitter.event.context.space);
-	else if (element->elem_type == OCSD_GEN_TRC_ELEM_PE_CONTEXT)
+	else if (is_context)
 		opencsd->space = opencsd->emitter.event.context.space;
 	return opencsd->emitter.ret ? OCSD_RESP_FATAL_SYS_ERR : OCSD_RESP_CONT;
 }
