@@ -16,7 +16,7 @@ void fuzz(struct bytes input)
 		return;
 	code = program_code(program);
 	list_for_each(symbol, &code->symbols) {
-		find_returns(code, symbol, &(struct location){});
+		find_returns(code, symbol, program->is_32_bit ? A32 : A64, &(struct location){});
 		program_offset_of(program, symbol->address);
 	}
 	if (program_bias_of(program, 0x400000, 0x10000, 0, &bias))
