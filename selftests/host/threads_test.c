@@ -130,4 +130,10 @@ CASE(switches_without_a_clock_are_said_to_be_of_no_use)
 		"sed -i -e /^rate=/d -e /^frequency=/d c/*.ini; etmctl decode --format calls c");
 }
 
+CASE(packets_are_said_not_to_be_chosen_by_thread)
+{
+	EXPECT_REFUSAL(0, "so all are shown", SAMPLE "etmctl decode --format packets --tid 2 c");
+	EXPECT_STREQ("", run("etmctl decode --format packets c").err);
+}
+
 TEST_HARNESS_MAIN

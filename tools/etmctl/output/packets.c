@@ -40,6 +40,18 @@ static int take(struct packet_listener *self, const struct listed_packet *packet
 	return write_result(out);
 }
 
+/* They are chosen by ETMv4's context packets. */
+static void warn_if_unfiltered(struct output *output)
+{
+	list_for_each(stats, &output->job.sources)
+		if (!family_of(stats->source)->has_etm4_packets ||
+		    source_follows_switches(output->capture, stats->source))
+			list_append(
+				&output->losses,
+				format("%s: its packets cannot be chosen by thread, so all are shown",
+				       source_title(stats->source)));
+}
+
 static int write_all(struct output *output)
 {
 	struct packets packets = {
@@ -54,6 +66,8 @@ static int write_all(struct output *output)
 	if (list_packets(&output->job, &packets.listener))
 		return FAILED;
 	output->losses = all_losses(&output->job);
+	if (output->job.threads.count)
+		warn_if_unfiltered(output);
 	reason = why_no_trace(&output->job);
 	return reason ? fail("%s", reason) : 0;
 }
