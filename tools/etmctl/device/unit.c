@@ -1,27 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is done to a unit in the same way whichever driver it has. */
-#include <sched.h>
-
+#include "affinity.h"
 #include "config/back-end.h"
 #include "config/levels.h"
 #include "unit.h"
 
 int unit_read_register(const struct unit *unit, const char *file, u64 *value)
 {
-	cpu_set_t usual, own;
+	cpu_set_t usual;
 	int ret;
 
 	if (!unit->driver->reads_from_any_cpu)
 		return attr_read_number(unit->dir, file, value);
 
-	CPU_ZERO(&own);
-	CPU_SET(unit->cpu, &own);
-	if (sched_getaffinity(0, sizeof(usual), &usual) || sched_setaffinity(0, sizeof(own), &own))
+	if (move_to_cpu(unit->cpu, &usual))
 		return fail(
 			"%s can be read safely only on its own CPU, where etmctl cannot run: %m",
 			file);
 	ret = attr_read_number(unit->dir, file, value);
-	sched_setaffinity(0, sizeof(usual), &usual);
+	move_back(&usual);
 	return ret;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who has each CPU when, from perf's switch records, for trace that has no thread IDs. */
-#include <sched.h>
-
+#include "device/affinity.h"
 #include "sideband.h"
 
 #define RING_SIZE (1024 * 1024UL)
@@ -25,13 +24,9 @@ static void add_switch(struct sideband *sideband, struct sideband_cpu *cpu, u64 
 /* Whoever has the CPU now would otherwise be unknown until it next slept. */
 static int cause_switch(unsigned int cpu)
 {
-	cpu_set_t usual, one;
+	cpu_set_t usual;
 
-	CPU_ZERO(&one);
-	CPU_SET(cpu, &one);
-	if (sched_getaffinity(0, sizeof(usual), &usual) || sched_setaffinity(0, sizeof(one), &one))
-		return FAILED;
-	return sched_setaffinity(0, sizeof(usual), &usual);
+	return move_to_cpu(cpu, &usual) ?: move_back(&usual);
 }
 
 int switches_open(struct sideband *sideband, unsigned int number)

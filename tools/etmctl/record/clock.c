@@ -8,6 +8,7 @@
 
 #include "config/compile.h"
 #include "decode/decode.h"
+#include "device/affinity.h"
 #include "recording.h"
 
 #define PROBES		  8
@@ -130,16 +131,14 @@ int clock_measure(const struct traced_cpu *cpu, struct change *change, struct cl
 	struct session session = { .at = &trial, .count = 1 };
 	struct probes probes = { .consumer = { .take = take } };
 	size_t before = change->count;
-	cpu_set_t usual, one;
+	cpu_set_t usual;
 	int ret;
 
-	CPU_ZERO(&one);
-	CPU_SET(cpu->unit->cpu, &one);
-	if (sched_getaffinity(0, sizeof(usual), &usual) || sched_setaffinity(0, sizeof(one), &one))
+	if (move_to_cpu(cpu->unit->cpu, &usual))
 		return fail("etmctl cannot run on CPU %u: %m", cpu->unit->cpu);
 	ret = trace_probes(&session, change, &probes);
 	change_undo(change, before);
-	sched_setaffinity(0, sizeof(usual), &usual);
+	move_back(&usual);
 	return ret ?: read_probes(&session.at->source, &probes, sample);
 }
 
