@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every kind of user at once. STORM_SEED and STORM_ROUNDS choose another storm. */
 #include <signal.h>
+#include <sys/file.h>
 
 #include "lib/board-test.h"
 #include "lib/storm.h"
@@ -15,6 +16,19 @@ static bool succeeds(const char *command)
 	if (result.status > 128 + SIGHUP && result.status <= 128 + SIGSYS)
 		fail_case("'%s' was killed by signal %d", command, result.status - 128);
 	return !result.status;
+}
+
+/*
+ * If a perf run ends while an ETR is being read, Linux's TMC driver never lets go of the ETR,
+ * whichever driver the source has. So those two take turns.
+ */
+static bool succeeds_in_turn(const char *command)
+{
+	FILE *turn __close_file = fopen("turn", "we");
+
+	if (!turn || flock(fileno(turn), LOCK_EX))
+		fail_case("cannot wait for a turn at the ETR: %m");
+	return succeeds(command);
 }
 
 /* Counts only if a run began with what was written. */
@@ -42,8 +56,9 @@ static unsigned int run_etmctl(unsigned int *seed)
 		"record --user --no-timestamps --buffer-size 1M -o capture -- ./workload naps 5",
 		"record --user --buffer-size 1M --stop-on data-abort -o capture -- ./crash",
 	};
+	const char *command = format("rm -rf capture; etmctl %s", PICK(seed, commands));
 
-	return succeeds(format("rm -rf capture; etmctl %s", PICK(seed, commands)));
+	return strstr(command, "-o capture") ? succeeds_in_turn(command) : succeeds(command);
 }
 
 static unsigned int run_perf(unsigned int *seed)
@@ -56,8 +71,9 @@ static unsigned int run_perf(unsigned int *seed)
 		"-S -C 0 -e cs_etm//k",
 	};
 
-	return succeeds(format("perf record -q -N -B --no-bpf-event -m,16 %s -- ./workload naps 5",
-			       PICK(seed, events)));
+	return succeeds_in_turn(
+		format("perf record -q -N -B --no-bpf-event -m,16 %s -- ./workload naps 5",
+		       PICK(seed, events)));
 }
 
 static unsigned int plug_and_nap(unsigned int *seed)

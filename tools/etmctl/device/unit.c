@@ -52,7 +52,7 @@ int unit_set_tracing(const struct unit *unit, bool on)
 	error = errno;
 	if (error == EBUSY)
 		return fail(
-			"its unit or sink is busy; end the perf run, debugger or reader that holds it");
+			"its unit or sink is busy; end the perf run, debugger or reader that holds it, or if there is none, reboot");
 	if (error == ENOMEM)
 		return fail(
 			"there is no memory for the trace buffer; ask for less with --buffer-size");
