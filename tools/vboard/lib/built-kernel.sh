@@ -1,15 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# The kernels `debug` and `armv7`, built from Debian's source of 6.12 and the .config file of that
+# The kernels `debug`, `armv7` and `5.10`, built from Debian's source and the .config file of that
 # name. Their folders are laid out like the others'.
 
 download_kernel_source() {
-	unpack_packages "$1" linux-source-6.12
+	unpack_packages "$1" "linux-source-$SERIES"
 }
 
 kernel_source_dir() {
-	downloaded kernel-source "downloading Debian's source of Linux 6.12" download_kernel_source
+	local SERIES=6.12
+
+	[ "$KERNEL_NAME" != 5.10 ] || SERIES=5.10
+	downloaded "kernel-source-$SERIES" "downloading Debian's source of Linux $SERIES" download_kernel_source
 }
 
 kernel_make() {
@@ -28,7 +31,7 @@ build_kernel() {
 	[ "$KERNEL_ARCH" != arm ] || image=zImage
 	mkdir "$1"/{source,build}
 	cd "$1/source" || return
-	tar -xf "$SOURCE"/usr/src/linux-source-6.12.tar.xz --strip-components=1
+	tar -xf "$SOURCE"/usr/src/linux-source-*.tar.xz --strip-components=1
 	kernel_make KCONFIG_ALLCONFIG="$TOP/tools/vboard/$KERNEL_NAME.config" allnoconfig
 	! config_options | grep -vxFf .config || die "the options above did not take effect"
 
@@ -38,7 +41,7 @@ build_kernel() {
 	mv vmlinux "$1"
 	mv "arch/$KERNEL_ARCH/boot/$image" "$1/Image"
 	cp -r drivers/hwtracing/coresight "$1"
-	cp -r --parents .config Makefile Module.symvers scripts include \
+	cp -r --parents .config Makefile Module.symvers scripts include drivers/hwtracing/coresight/*.h \
 		"arch/$KERNEL_ARCH"/{Makefile,include} "$1/build"
 	rm -r "$1/source"
 }

@@ -3,7 +3,7 @@
 #
 # Debian's Arm and source packages, through an apt state of our own that leaves the host's alone.
 
-# A caller that makes these local gets packages from trixie and its backports, or for armhf.
+# A caller that makes these local gets packages from bullseye, from trixie and its backports, or for armhf.
 DEBIAN_RELEASE=bookworm
 APT_STATE=$CACHE/apt
 APT_ARCH=arm64
@@ -32,6 +32,7 @@ write_apt_state() {
 		sources=(deb "$main bookworm" deb "$security bookworm-security"
 			deb-src "$main bookworm" deb-src "$security bookworm-security")
 		;;
+	bullseye) sources=(deb "$main bullseye" deb "$security bullseye-security") ;;
 	trixie) sources=(deb "$main trixie" deb "$main trixie-backports") ;;
 	esac
 	printf "%s $signed %s main\n" "${sources[@]}" >"$APT_STATE/sources.list"

@@ -3,7 +3,7 @@
 #
 # Debian's kernels, their headers, and the little that we use from their source.
 
-KERNELS=(6.1 6.12 7.3)
+KERNELS=(5.10 6.1 6.12 7.3)
 DEFAULT_KERNEL=6.12
 
 # Makes kernel_dir, and all that is built on it, mean that kernel. Fails if there is none of that name.
@@ -123,11 +123,12 @@ kernel_dir() {
 	case $KERNEL_NAME in
 	7.3) DEBIAN_RELEASE=trixie APT_STATE=$CACHE/apt-trixie ;;
 	armmp) APT_STATE=$CACHE/apt-armhf ;;
-	debug | armv7)
+	5.10) DEBIAN_RELEASE=bullseye APT_STATE=$CACHE/apt-bullseye ;;
+	esac
+	if [ -f "$TOP/tools/vboard/$KERNEL_NAME.config" ]; then
 		built_kernel_dir
 		return
-		;;
-	esac
+	fi
 	downloaded "kernel-$KERNEL_NAME" "downloading Debian's $GUEST_ARCH kernel $KERNEL_NAME" download_kernel \
 		"$(declare -f newest_release keep_headers keep_modules keep_coresight_source \
 			build_sink_drivers use_targets_modpost add_trixie_tools run_on_trixie_libraries)"
