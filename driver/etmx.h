@@ -11,6 +11,7 @@
 
 #include "arch/image.h"
 #include "compat/coresight.h"
+#include "compat/layout/check.h"
 #include "compat/perf.h"
 #include "compat/syscfg.h"
 #include "freeze/freeze.h"
@@ -32,6 +33,9 @@
 #define ETMX_LSR	0xfb4
 #define ETMX_AUTHSTATUS 0xfb8
 #define ETMX_PIDR(n)	(0xfe0 + 4 * (n))
+
+#define ETMX_CLAIM_EXTERNAL    BIT(0)
+#define ETMX_CLAIM_SELF_HOSTED BIT(1)
 
 #define ETMX_NO_TRACE_ID \
 	"the trace IDs have run out; each unit keeps its own until the driver is reloaded, so reload it and trace fewer CPUs"

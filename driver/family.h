@@ -54,9 +54,12 @@ int etmx_complete_image(struct etmx_unit *unit, struct etmx_image *image, bool w
 int etmx_perf_add_options(const struct etmx_caps *caps, const struct perf_event *event,
 			  struct etmx_image *image, struct etmx_problem *problem);
 int etmx_perf_add_filters(const struct etmx_caps *caps, const struct perf_event *event,
-			  struct etmx_image *image, struct etmx_problem *problem);
+			  const struct etmx_perf_filters *filters, struct etmx_image *image,
+			  struct etmx_problem *problem);
 /* What the hardware changes belongs to the event, so that it follows a thread from CPU to CPU. */
-void etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run);
-void etmx_perf_resume_state(const struct perf_event *event, struct etmx_run *run);
+/* Returns the state of the start/stop logic, which the caller keeps. */
+bool etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run);
+/* Into the run's live state, which is a copy of its image. */
+void etmx_perf_resume_state(const struct perf_event *event, bool started, struct etmx_run *run);
 
 #endif

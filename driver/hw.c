@@ -8,9 +8,6 @@
 
 #include "hw.h"
 
-#define CLAIM_EXTERNAL	  BIT(0)
-#define CLAIM_SELF_HOSTED BIT(1)
-
 #define STATUS_TIMEOUT_US 100
 
 static bool program_all;
@@ -68,12 +65,32 @@ static void read_live_state(struct etmx_unit *unit)
 			run->live.reg[reg] = etmx_read(unit, etmx_reg_offset(reg));
 }
 
+static u32 read_claims(struct etmx_unit *unit)
+{
+	return etmx_read(unit, ETMX_CLAIMCLR) & (ETMX_CLAIM_EXTERNAL | ETMX_CLAIM_SELF_HOSTED);
+}
+
+static void disclaim(struct etmx_unit *unit)
+{
+	etmx_write(unit, ETMX_CLAIMCLR, ETMX_CLAIM_SELF_HOSTED);
+	isb();
+}
+
+/* Not the core's call, which on 5.10 cannot reach system registers. */
 static int claim(struct etmx_unit *unit, struct etmx_problem *problem)
 {
-	if (!coresight_claim_device_unlocked(unit->csdev))
-		return 0;
+	u32 others = read_claims(unit);
 
-	if (etmx_read(unit, ETMX_CLAIMCLR) & CLAIM_SELF_HOSTED)
+	/* A debugger may be doing the same. Whoever then sees the other's tag gives way. */
+	if (!others) {
+		etmx_write(unit, ETMX_CLAIMSET, ETMX_CLAIM_SELF_HOSTED);
+		isb();
+		if (read_claims(unit) == ETMX_CLAIM_SELF_HOSTED)
+			return 0;
+		disclaim(unit);
+	}
+
+	if (others & ETMX_CLAIM_SELF_HOSTED)
 		etmx_refuse(
 			problem, ETMX_REG_PREFIX
 			"CLAIMCLR.CLR shows that other software holds the unit; if that has ended, reload this driver");
@@ -87,15 +104,14 @@ static int claim(struct etmx_unit *unit, struct etmx_problem *problem)
 /* Power loss resets the claim tags with everything else. */
 static bool is_claimed(struct etmx_unit *unit)
 {
-	return etmx_read(unit, ETMX_CLAIMCLR) & CLAIM_SELF_HOSTED;
+	return read_claims(unit) & ETMX_CLAIM_SELF_HOSTED;
 }
 
 /* Gives up a unit that has been disabled. */
 static void release(struct etmx_unit *unit, bool is_idle)
 {
 	etmx_hw_release(unit, is_idle);
-	etmx_write(unit, ETMX_CLAIMCLR, CLAIM_SELF_HOSTED);
-	isb();
+	disclaim(unit);
 }
 
 static int start(struct etmx_unit *unit, struct etmx_problem *problem)
@@ -180,13 +196,12 @@ static void stop(struct etmx_unit *unit)
  */
 void etmx_hw_clear_stale_claim(struct etmx_unit *unit)
 {
-	u32 tags = etmx_read(unit, ETMX_CLAIMCLR);
+	u32 tags = read_claims(unit);
 
-	if (!(tags & CLAIM_SELF_HOSTED))
+	if (!(tags & ETMX_CLAIM_SELF_HOSTED))
 		return;
-	if (tags & CLAIM_EXTERNAL) {
-		etmx_write(unit, ETMX_CLAIMCLR, CLAIM_SELF_HOSTED);
-		isb();
+	if (tags & ETMX_CLAIM_EXTERNAL) {
+		disclaim(unit);
 		return;
 	}
 

@@ -9,9 +9,10 @@ static int etmx_amba_probe(struct amba_device *adev, const struct amba_id *id)
 	return etmx_probe(&adev->dev, &adev->res, NULL);
 }
 
-static void etmx_amba_remove(struct amba_device *adev)
+static ETMX_AMBA_REMOVE_TYPE etmx_amba_remove(struct amba_device *adev)
 {
 	etmx_remove(&adev->dev);
+	return ETMX_AMBA_REMOVED;
 }
 
 static struct amba_driver etmx_amba_driver = {
@@ -23,7 +24,7 @@ static struct amba_driver etmx_amba_driver = {
 
 static int __init etmx_init(void)
 {
-	int ret = etmx_power_init();
+	int ret = etmx_check_layouts() ?: etmx_power_init();
 
 	if (ret)
 		return ret;

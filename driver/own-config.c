@@ -34,6 +34,8 @@ int etmx_own_config_init(void)
 	struct cscfg_config_desc *list[2] = {};
 	int ret;
 
+	if (!etmx_has_configs())
+		return 0;
 	own = kzalloc(sizeof(*own), GFP_KERNEL);
 	if (!own)
 		return -ENOMEM;
@@ -55,6 +57,6 @@ int etmx_own_config_init(void)
 
 void etmx_own_config_exit(void)
 {
-	if (own && !cscfg_unload_config_sets(&own->owner))
+	if (etmx_has_configs() && own && !cscfg_unload_config_sets(&own->owner))
 		kfree(own);
 }

@@ -40,16 +40,43 @@ static u64 family_id(const struct perf_event *event)
 	return (event->parent ?: event)->id;
 }
 
+/* The core's, or NULL if its structure may not be touched. */
+static struct etmx_perf_filters *filters_of(const struct perf_event *event)
+{
+	return etmx_layout_is_usable(ETMX_LAYOUT_FILTERS) ? event->hw.addr_filters : NULL;
+}
+
+/* A new thread inherits the core's copy. The other is in a word that the PMU has no use for. */
+static bool has_started(const struct perf_event *event)
+{
+	const struct etmx_perf_filters *filters = filters_of(event);
+
+	return filters ? filters->started : event->hw.last_tag;
+}
+
+static void set_started(struct perf_event *event, bool started)
+{
+	struct etmx_perf_filters *filters = filters_of(event);
+
+	if (filters)
+		filters->started = started;
+	else
+		event->hw.last_tag = started;
+}
+
 /* Building and checking an image costs more than programming it, so the last one is used again. */
 static int build_run(struct etmx_unit *unit, struct perf_event *event, struct etmx_problem *problem)
 {
 	const size_t compared = offsetof(struct etmx_perf_filters, started);
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
+	static const struct etmx_perf_filters none;
+	const struct etmx_perf_filters *filters = filters_of(event) ?: &none;
 	u64 id = family_id(event);
 	struct etmx_perf *perf = &unit->perf;
 	struct etmx_run *run = &unit->run;
 	bool is_same_event;
 
+	if (filters == &none && !list_empty(&perf_event_addr_filters(event)->list))
+		return etmx_refuse(problem, "address filters are off; 'etmctl doctor' says why");
 	perf_event_addr_filters_sync(event);
 	if (perf->event_id == id && !memcmp(&perf->filters, filters, compared))
 		return 0;
@@ -64,7 +91,7 @@ static int build_run(struct etmx_unit *unit, struct perf_event *event, struct et
 			       etmx_perf_add_options(&unit->caps, event, &perf->image, problem)))
 		return -EINVAL;
 	run->active = perf->image;
-	if (etmx_perf_add_filters(&unit->caps, event, &run->active, problem) ||
+	if (etmx_perf_add_filters(&unit->caps, event, filters, &run->active, problem) ||
 	    etmx_activate_image(&unit->caps, &run->active, &run->used, problem))
 		return -EINVAL;
 	run->prohibits_user = event->attr.exclude_user;
@@ -83,7 +110,8 @@ static int begin_run(struct etmx_unit *unit, struct perf_event *event, int trace
 	if (build_run(unit, event, problem))
 		return -EINVAL;
 
-	etmx_perf_resume_state(event, &unit->run);
+	unit->run.live = unit->run.active;
+	etmx_perf_resume_state(event, has_started(event), &unit->run);
 	unit->run.trace_id = trace_id;
 	return etmx_hw_begin(unit, problem);
 }
@@ -113,7 +141,11 @@ int etmx_perf_enable(struct etmx_unit *unit, struct perf_event *event, int trace
 
 void etmx_perf_disable(struct etmx_unit *unit, struct perf_event *event)
 {
+	bool started;
+
 	etmx_hw_end(unit);
-	etmx_perf_keep_state(event, &unit->run);
+	started = etmx_perf_keep_state(event, &unit->run);
+	if (unit->run.used.of[ETMX_START_STOP])
+		set_started(event, started);
 	etmx_freeze_perf_run_ended();
 }

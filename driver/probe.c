@@ -51,7 +51,6 @@ static int register_source(struct etmx_unit *unit)
 		.type = CORESIGHT_DEV_TYPE_SOURCE,
 		.subtype.source_subtype = CORESIGHT_DEV_SUBTYPE_SOURCE_PROC,
 		.dev = unit->dev,
-		.access = unit->access,
 	};
 	struct coresight_device *csdev;
 	int ret;

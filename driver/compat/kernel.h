@@ -7,6 +7,7 @@
 #define ETMX_COMPAT_KERNEL_H
 
 #include "probed.h"
+#include "linux-5.h"
 
 #ifndef HAVE_AMBA_OWNER
 #include <linux/amba/bus.h>
@@ -22,11 +23,21 @@ static inline int etmx_amba_driver_register(struct amba_driver *driver)
 #define amba_driver_register etmx_amba_driver_register
 #endif
 
-/* The member of struct platform_driver for a function that returns nothing. */
-#ifdef HAVE_PLATFORM_VOID_REMOVE
-#define ETMX_VOID_REMOVE remove
+/* The type that each bus's remove() returns, and the value. */
+#ifdef HAVE_AMBA_VOID_REMOVE
+#define ETMX_AMBA_REMOVE_TYPE void
+#define ETMX_AMBA_REMOVED
 #else
-#define ETMX_VOID_REMOVE remove_new
+#define ETMX_AMBA_REMOVE_TYPE int
+#define ETMX_AMBA_REMOVED     0
+#endif
+
+#ifdef HAVE_PLATFORM_VOID_REMOVE
+#define ETMX_PLATFORM_REMOVE_TYPE void
+#define ETMX_PLATFORM_REMOVED
+#else
+#define ETMX_PLATFORM_REMOVE_TYPE int
+#define ETMX_PLATFORM_REMOVED	  0
 #endif
 
 /* What a binary attribute's group holds, and its read() takes. */
@@ -85,15 +96,6 @@ static inline void uprobe_unregister_nosync(struct uprobe *uprobe, struct uprobe
 static inline void uprobe_unregister_sync(void)
 {
 }
-#endif
-
-#ifndef HAVE_PERF_OPTION_BITS
-#define ETM_OPT_BRANCH_BROADCAST 8
-#define ETM_OPT_CYCACC		 12
-#define ETM_OPT_CTXTID		 14
-#define ETM_OPT_CTXTID2		 15
-#define ETM_OPT_TS		 28
-#define ETM_OPT_RETSTK		 29
 #endif
 
 #endif

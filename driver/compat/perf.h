@@ -7,22 +7,21 @@
 #include <linux/coresight-pmu.h>
 #include <linux/perf_event.h>
 
-enum etmx_perf_filter_type {
-	ETMX_PERF_RANGE = 2,
-	ETMX_PERF_START,
-	ETMX_PERF_STOP,
-};
+#include "layout/filters.h"
 
-/* The layout of the core's struct etm_filters, behind perf_event.hw.addr_filters. */
-struct etmx_perf_filters {
-	struct etmx_perf_filter {
-		unsigned long start;
-		unsigned long stop;
-		enum etmx_perf_filter_type type;
-	} filter[8];
-	unsigned int count;
-	bool started;
-};
+/* An older kernel lacks some of these options, and a newer one keeps their bits private. */
+#ifndef ETM_OPT_BRANCH_BROADCAST
+#define ETM_OPT_BRANCH_BROADCAST 8
+#endif
+#ifndef ETM_OPT_CTXTID2
+#define ETM_OPT_CTXTID2 15
+#endif
+#ifndef HAVE_PERF_OPTION_BITS
+#define ETM_OPT_CYCACC 12
+#define ETM_OPT_CTXTID 14
+#define ETM_OPT_TS     28
+#define ETM_OPT_RETSTK 29
+#endif
 
 #define ETMX_PERF_TIMESTAMP_LEVEL GENMASK_ULL(7, 4)
 

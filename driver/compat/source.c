@@ -13,13 +13,21 @@ static struct etmx_unit *unit_of(struct coresight_device *csdev)
 	return dev_get_drvdata(csdev->dev.parent);
 }
 
-#ifndef HAVE_CORESIGHT_MODE
-#define cs_mode			etmx_cs_mode
-#define CS_MODE_DISABLED	ETMX_CS_MODE_DISABLED
-#define CS_MODE_PERF		ETMX_CS_MODE_PERF
+#ifdef HAVE_CS_MODE
+#define MODE_PARAMETER enum cs_mode
+#else
+#define MODE_PARAMETER	 u32
+#define cs_mode		 etmx_cs_mode
+#define CS_MODE_DISABLED ETMX_CS_MODE_DISABLED
+#define CS_MODE_PERF	 ETMX_CS_MODE_PERF
+#endif
+
+#ifndef HAVE_CORESIGHT_ENABLE_SYSFS
 #define coresight_enable_sysfs	coresight_enable
 #define coresight_disable_sysfs coresight_disable
+#endif
 
+#ifndef HAVE_CORESIGHT_TAKE_MODE
 static DEFINE_PER_CPU(enum cs_mode, modes);
 
 static enum cs_mode *mode_of(struct coresight_device *csdev)
@@ -127,7 +135,7 @@ static int assign_trace_id(struct coresight_device *csdev, enum cs_mode mode,
 	}
 	return id;
 }
-#elif defined(HAVE_TRACE_ID_MAP)
+#elif defined(HAVE_ENABLE_TAKES_ID_MAP)
 static int source_enable(struct coresight_device *csdev, struct perf_event *event,
 			 enum cs_mode mode, struct coresight_trace_id_map *id_map)
 {
@@ -137,11 +145,16 @@ static int source_enable(struct coresight_device *csdev, struct perf_event *even
 		      id_map ? coresight_trace_id_read_cpu_id_map(cpu, id_map) : 0);
 }
 #else
-static int source_enable(struct coresight_device *csdev, struct perf_event *event, u32 mode)
+static int source_enable(struct coresight_device *csdev, struct perf_event *event,
+			 MODE_PARAMETER mode)
 {
-	return enable(csdev, event, mode, NULL, coresight_trace_id_get_cpu_id(unit_of(csdev)->cpu));
+	/* The core has allocated a perf run's ID already, where it could take a lock. */
+	return enable(csdev, event, mode, NULL,
+		      coresight_trace_id_read_cpu_id(unit_of(csdev)->cpu));
 }
+#endif
 
+#ifdef HAVE_SOURCE_TRACE_ID
 /* The core only compares these. source_enable() refuses one that is too large, and says why. */
 static int source_trace_id(struct coresight_device *csdev)
 {
@@ -149,7 +162,7 @@ static int source_trace_id(struct coresight_device *csdev)
 }
 #endif
 
-#ifndef HAVE_CORESIGHT_POWER
+#ifdef HAVE_SOURCE_CPU_ID
 static int source_cpu_id(struct coresight_device *csdev)
 {
 	return unit_of(csdev)->cpu;
@@ -157,10 +170,10 @@ static int source_cpu_id(struct coresight_device *csdev)
 #endif
 
 static const struct coresight_ops_source source_ops = {
-#ifndef HAVE_CORESIGHT_POWER
+#ifdef HAVE_SOURCE_CPU_ID
 	.cpu_id = source_cpu_id,
 #endif
-#ifndef HAVE_TRACE_ID_MAP
+#ifdef HAVE_SOURCE_TRACE_ID
 	.trace_id = source_trace_id,
 #endif
 	.enable = source_enable,
@@ -196,6 +209,7 @@ static const struct coresight_ops saving_ops = {
 struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc)
 {
 	desc->ops = etmx_saves_in_idle(unit) ? &saving_ops : &plain_ops;
+	desc->access = unit->access;
 	desc->flags = CORESIGHT_DESC_CPU_BOUND;
 	desc->cpu = unit->cpu;
 	return coresight_register(desc);
@@ -216,6 +230,9 @@ void etmx_disable_source(struct coresight_device *csdev)
 struct coresight_device *etmx_register_source(struct etmx_unit *unit, struct coresight_desc *desc)
 {
 	desc->ops = &plain_ops;
+#ifdef HAVE_CSDEV_ACCESS
+	desc->access = unit->access;
+#endif
 	return coresight_register(desc);
 }
 

@@ -3,7 +3,7 @@
 #ifndef ETMX_COMPAT_SYSCFG_H
 #define ETMX_COMPAT_SYSCFG_H
 
-#include "syscfg-types.h"
+#include "layout/configs.h"
 
 int cscfg_load_config_sets(struct cscfg_config_desc **configs, struct cscfg_feature_desc **features,
 			   struct cscfg_load_owner_info *owner);

@@ -55,9 +55,9 @@ static void add_point(const struct etmx_caps *caps, const struct etmx_perf_filte
 
 /* Levels are address filters too, on these units. */
 int etmx_perf_add_filters(const struct etmx_caps *caps, const struct perf_event *event,
-			  struct etmx_image *image, struct etmx_problem *problem)
+			  const struct etmx_perf_filters *filters, struct etmx_image *image,
+			  struct etmx_problem *problem)
 {
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
 	/* The core never mixes ranges with start and stop points. */
 	bool ranges = filters->filter[0].type == ETMX_PERF_RANGE;
 	unsigned int levels = levels_of(&event->attr), i;
@@ -97,9 +97,8 @@ int etmx_perf_add_filters(const struct etmx_caps *caps, const struct perf_event 
 #define KEPT_TRIGGERED	     ETMSR_TRIGGERED
 #define KEPT_ANYTHING	     BIT(4)
 
-void etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
+bool etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
 {
-	struct etmx_perf_filters *filters = event->hw.addr_filters;
 	const u64 *live = run->live.reg;
 	unsigned int n;
 
@@ -108,17 +107,14 @@ void etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
 	for (n = 0; n < ETMX_MAX_COUNTERS; n++)
 		kept_counters(event) = etmx_replace(KEPT_COUNTER(n), kept_counters(event),
 						    live[ETMCNTVR + n]);
-	if (run->used.of[ETMX_START_STOP])
-		filters->started = live[ETMSR] & ETMSR_STARTED;
+	return live[ETMSR] & ETMSR_STARTED;
 }
 
-void etmx_perf_resume_state(const struct perf_event *event, struct etmx_run *run)
+void etmx_perf_resume_state(const struct perf_event *event, bool started, struct etmx_run *run)
 {
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
 	u64 *live = run->live.reg;
 	unsigned int n;
 
-	run->live = run->active;
 	if (kept_flags(event) & KEPT_ANYTHING) {
 		live[ETMSR] = kept_flags(event) & KEPT_TRIGGERED;
 		live[ETMSQR] = kept_flags(event) & KEPT_STATE;
@@ -126,6 +122,6 @@ void etmx_perf_resume_state(const struct perf_event *event, struct etmx_run *run
 			live[ETMCNTVR + n] = etmx_get(KEPT_COUNTER(n), kept_counters(event));
 	}
 	/* This much a new thread inherits. */
-	if (filters->started)
+	if (started)
 		live[ETMSR] |= ETMSR_STARTED;
 }

@@ -53,12 +53,13 @@ static int etmx_platform_probe(struct platform_device *pdev)
 	return ret;
 }
 
-static void etmx_platform_remove(struct platform_device *pdev)
+static ETMX_PLATFORM_REMOVE_TYPE etmx_platform_remove(struct platform_device *pdev)
 {
 	pm_runtime_get_sync(&pdev->dev);
 	etmx_remove(&pdev->dev);
 	pm_runtime_put_noidle(&pdev->dev);
 	end_runtime_pm(&pdev->dev);
+	return ETMX_PLATFORM_REMOVED;
 }
 
 static const struct of_device_id etmx_of_ids[] = {
@@ -78,7 +79,7 @@ static struct platform_driver etmx_platform_driver = {
 	.driver = { ETMX_DRIVER_COMMON, .of_match_table = etmx_of_ids,
 		    .acpi_match_table = etmx_acpi_ids },
 	.probe = etmx_platform_probe,
-	.ETMX_VOID_REMOVE = etmx_platform_remove,
+	.remove = etmx_platform_remove,
 };
 
 int etmx_other_buses_init(void)

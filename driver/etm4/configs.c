@@ -57,6 +57,9 @@ static int check_nothing_is_lost(const struct etmx_caps *caps, const struct etmx
 int etmx_apply_config(struct etmx_unit *unit, u32 id, int preset, struct etmx_image *image,
 		      struct etmx_problem *problem)
 {
+	if (!etmx_has_configs())
+		return etmx_refuse(problem,
+				   "named configurations are off; 'etmctl doctor' says why");
 	/* Pairs with etmx_configs_attach(). */
 	if (!smp_load_acquire(&unit->family.configs.attached))
 		return etmx_refuse(problem, "the unit is still being registered; try again");
@@ -79,6 +82,8 @@ static int apply_sysfs_config(struct etmx_unit *unit, struct etmx_image *image)
 	unsigned long id;
 	int preset;
 
+	if (!ETMX_CORE_HAS_CONFIGS)
+		return 0;
 	cscfg_config_sysfs_get_active_cfg(&id, &preset);
 	return id ? etmx_apply_config(unit, id, preset, image, &unit->last_error) : 0;
 }
@@ -96,6 +101,8 @@ int etmx_configs_attach(struct etmx_unit *unit)
 	struct cscfg_csdev_feat_ops ops = { .load_feat = load_feature };
 	int ret;
 
+	if (!etmx_has_configs())
+		return 0;
 	etmx_cscfg_lock_init(&unit->family.configs.lock);
 	ret = cscfg_register_csdev(unit->csdev,
 				   CS_CFG_MATCH_CLASS_SRC_ALL | CS_CFG_MATCH_CLASS_SRC_ETM4, &ops);
@@ -106,5 +113,6 @@ int etmx_configs_attach(struct etmx_unit *unit)
 
 void etmx_configs_detach(struct etmx_unit *unit)
 {
-	cscfg_unregister_csdev(unit->csdev);
+	if (etmx_has_configs())
+		cscfg_unregister_csdev(unit->csdev);
 }

@@ -78,6 +78,14 @@ int etmx_hw_disable(struct etmx_unit *unit)
 			    STATR_IDLE | STATR_PMSTABLE);
 }
 
+static void write_64(struct etmx_unit *unit, unsigned int offset, u64 value)
+{
+	if (unit->access.io_mem)
+		writeq_relaxed(value, unit->access.base + offset);
+	else
+		unit->access.write(value, offset, true, true);
+}
+
 static void program(struct etmx_unit *unit)
 {
 	bool is_ete = etm4_is_ete(&unit->caps);
@@ -90,7 +98,7 @@ static void program(struct etmx_unit *unit)
 		if (reg == TRCEVENTCTL1R && is_ete && (unit->caps.idr[5] & IDR5_ETE_OE))
 			value |= EVENTCTL1R_OE;
 		if (etmx_bank_of(reg)->size == sizeof(u64))
-			csdev_access_relaxed_write64(&unit->access, value, etmx_reg_offset(reg));
+			write_64(unit, etmx_reg_offset(reg), value);
 		else
 			etmx_write(unit, etmx_reg_offset(reg), value);
 	}

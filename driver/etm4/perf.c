@@ -2,7 +2,7 @@
 /* A cs_etm event on an ETMv4 or an ETE: its options, its filters, and the state that it keeps. */
 #include <linux/pid_namespace.h>
 
-#include <asm/insn-def.h>
+#include <asm/insn.h>
 
 #include "../family.h"
 
@@ -125,9 +125,9 @@ static void add_filter(const struct etmx_perf_filter *filter, unsigned int n, u6
 }
 
 int etmx_perf_add_filters(const struct etmx_caps *caps, const struct perf_event *event,
-			  struct etmx_image *image, struct etmx_problem *problem)
+			  const struct etmx_perf_filters *filters, struct etmx_image *image,
+			  struct etmx_problem *problem)
 {
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
 	/* The core never mixes ranges with start and stop points. */
 	bool ranges = filters->filter[0].type == ETMX_PERF_RANGE;
 	struct etmx_resources used;
@@ -165,9 +165,8 @@ int etmx_perf_add_filters(const struct etmx_caps *caps, const struct perf_event 
 #define KEPT_STATE	     GENMASK(9, 8)
 #define KEPT_ANYTHING	     BIT(10)
 
-void etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
+bool etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
 {
-	struct etmx_perf_filters *filters = event->hw.addr_filters;
 	const u64 *live = run->live.reg;
 	unsigned int n;
 
@@ -178,24 +177,21 @@ void etmx_perf_keep_state(struct perf_event *event, const struct etmx_run *run)
 	for (n = 0; n < ETMX_MAX_COUNTERS; n++)
 		kept_counters(event) = etmx_replace(KEPT_COUNTER(n), kept_counters(event),
 						    live[TRCCNTVR + n]);
-	if (run->used.of[ETMX_START_STOP])
-		filters->started = live[TRCVICTLR] & VICTLR_SSSTATUS;
+	return live[TRCVICTLR] & VICTLR_SSSTATUS;
 }
 
-void etmx_perf_resume_state(const struct perf_event *event, struct etmx_run *run)
+void etmx_perf_resume_state(const struct perf_event *event, bool started, struct etmx_run *run)
 {
-	const struct etmx_perf_filters *filters = event->hw.addr_filters;
 	u64 *live = run->live.reg;
 	unsigned int n;
 
-	run->live = run->active;
 	/* This much a new thread inherits. */
-	if (filters->started)
+	if (started)
 		live[TRCVICTLR] |= VICTLR_SSSTATUS;
 	if (!(kept_flags(event) & KEPT_ANYTHING))
 		return;
 
-	if (!filters->started)
+	if (!started)
 		live[TRCVICTLR] &= ~VICTLR_SSSTATUS;
 	live[TRCSEQSTR] = FIELD_GET(KEPT_STATE, kept_flags(event));
 	for (n = 0; n < ETMX_MAX_SINGLE_SHOTS; n++)

@@ -12,6 +12,7 @@
 
 #define CRASHES	    BIT(ETMX_WATCH_CRASH)
 #define DATA_ABORTS BIT(ETMX_WATCH_DATA_ABORT)
+#define PANICS	    BIT(ETMX_WATCH_PANIC)
 
 /* The last exception on the CPU where an oops was expected, as its report began. */
 static struct {
@@ -105,7 +106,7 @@ static void on_signal_deliver(void *unused, int signal, struct kernel_siginfo *i
 
 /*
  * The die notifier comes after a report that alone can fill a small sink, so
- * the units are stopped at its first line.
+ * the units are stopped at its first line. So they are at a panic's.
  */
 static void on_console(void *unused, const char *text, size_t length)
 {
@@ -115,7 +116,7 @@ static void on_console(void *unused, const char *text, size_t length)
 		return;
 
 	guard(rcu)();
-	if (etmx_find_watch(CRASHES | DATA_ABORTS, &index) && etmx_freeze_expect_oops()) {
+	if (etmx_find_watch(CRASHES | DATA_ABORTS | PANICS, &index) && etmx_freeze_expect_oops()) {
 		syndrome.task = current;
 		syndrome.registers = etmx_read_syndrome();
 	}
@@ -134,6 +135,7 @@ static int on_die(struct notifier_block *self, unsigned long action, void *data)
 	if (syndrome.task == current)
 		etmx_find_fault_address(args, &syndrome.registers, &cause);
 	hit_if_watched(etmx_is_memory_fault(args) ? CRASHES | DATA_ABORTS : CRASHES, &cause);
+	etmx_note_oops(&cause);
 	etmx_freeze_end_oops();
 	return NOTIFY_DONE;
 }

@@ -5,14 +5,14 @@
 #include <linux/slab.h>
 
 #include "../etmx.h"
+#include "sink.h"
 
 static struct kobject *directory;
 
 static const char *const kinds[] = {
-	[ETMX_WATCH_CRASH] = "crash",
-	[ETMX_WATCH_DATA_ABORT] = "data-abort",
-	[ETMX_WATCH_KERNEL] = "kernel",
-	[ETMX_WATCH_USER] = "user",
+	[ETMX_WATCH_CRASH] = "crash",	[ETMX_WATCH_DATA_ABORT] = "data-abort",
+	[ETMX_WATCH_KERNEL] = "kernel", [ETMX_WATCH_USER] = "user",
+	[ETMX_WATCH_PANIC] = "panic",
 };
 
 static const char *next_word(char **rest)
@@ -35,8 +35,11 @@ static bool parse_watch(char *rest, struct etmx_watch *watch)
 	if (is_location && (kstrtoul(next_word(&rest), 16, &watch->address) ||
 			    !IS_ALIGNED(watch->address, ETMX_INSTRUCTION_ALIGNMENT)))
 		return false;
+	if (kind == ETMX_WATCH_PANIC &&
+	    (watch->pid || kstrtoul(next_word(&rest), 16, &watch->address)))
+		return false;
 	watch->path = rest;
-	return !!rest == (kind == ETMX_WATCH_USER);
+	return !!rest == (kind == ETMX_WATCH_USER || kind == ETMX_WATCH_PANIC);
 }
 
 static int arm(const char *text)
@@ -52,7 +55,7 @@ static int arm(const char *text)
 		if (count == ARRAY_SIZE(watches))
 			return -E2BIG;
 		if (!parse_watch(strim(strsep(&rest, "\n")), &watches[count++])) {
-			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS' or 'user PID OFFSET PATH'; an address or offset is a multiple of %d\n",
+			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS', 'user PID OFFSET PATH' or 'panic 0 ID SINK'; an address or offset is a multiple of %d\n",
 			       ETMX_INSTRUCTION_ALIGNMENT);
 			return -EINVAL;
 		}
@@ -127,12 +130,19 @@ static ssize_t frozen_stack_read(struct file *file, struct kobject *kobj, ETMX_B
 	return etmx_freeze_read_stack(buffer, offset, size);
 }
 
+static ssize_t layouts_show(struct kobject *kobj, struct kobj_attribute *attr, char *text)
+{
+	return etmx_show_layouts(text);
+}
+
+static struct kobj_attribute layouts_attr = __ATTR_RO(layouts);
 static struct kobj_attribute freeze_on_attr = __ATTR_RW_MODE(freeze_on, 0600);
 static struct kobj_attribute frozen_attr = __ATTR_RO_MODE(frozen, 0400);
 static struct kobj_attribute frozen_details_attr = __ATTR_RO_MODE(frozen_details, 0400);
 static BIN_ATTR_ADMIN_RO(frozen_stack, 0);
 
 static struct attribute *attrs[] = {
+	&layouts_attr.attr,
 	&freeze_on_attr.attr,
 	&frozen_attr.attr,
 	&frozen_details_attr.attr,
@@ -155,6 +165,7 @@ int etmx_freeze_init(void)
 	if (!directory)
 		return -ENOMEM;
 	ret = sysfs_create_group(directory, &group) ?: etmx_add_text_file(directory);
+	ret = ret ?: etmx_add_sink_file(directory);
 	if (ret)
 		kobject_put(directory);
 	return ret;
@@ -165,4 +176,5 @@ void etmx_freeze_exit(void)
 	sysfs_remove_group(directory, &group);
 	etmx_freeze_stop();
 	kobject_put(directory);
+	etmx_forget_sink_memory();
 }

@@ -14,14 +14,15 @@ enum etmx_watch_kind {
 	ETMX_WATCH_DATA_ABORT,
 	ETMX_WATCH_KERNEL,
 	ETMX_WATCH_USER,
+	ETMX_WATCH_PANIC,
 };
 
 /**
  * struct etmx_watch - one thing to freeze on
  * @kind:	what sort of thing
  * @pid:	in the writer's namespace; 0 for any task
- * @address:	in the kernel, or an offset in @path
- * @path:	for ETMX_WATCH_USER
+ * @address:	in the kernel, or an offset in @path; for a panic, a number to know it by
+ * @path:	for ETMX_WATCH_USER; for a panic, the name of a sink
  */
 struct etmx_watch {
 	enum etmx_watch_kind kind;
@@ -32,7 +33,7 @@ struct etmx_watch {
 
 /**
  * struct etmx_cause - what a watch saw
- * @name:	"signal", "oops" or "location"
+ * @name:	"signal", "oops", "location" or "panic"
  * @watch:	its index among those armed
  * @pc:		where the thread was
  * @address:	of a memory fault; otherwise 0
@@ -110,6 +111,12 @@ void etmx_unregister_crash_hooks(void);
 /* location.c */
 int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index);
 void etmx_remove_probes(void);
+
+/* panic.c */
+int etmx_insert_panic_watch(const struct etmx_watch *watch);
+void etmx_remove_panic_watches(void);
+/* If this task goes on to panic, @oops is the cause. */
+void etmx_note_oops(const struct etmx_cause *oops);
 
 /* cpu-arm64.c or cpu-arm.c */
 #define ETMX_INSTRUCTION_ALIGNMENT (IS_ENABLED(CONFIG_ARM) ? 2 : 4)

@@ -146,7 +146,6 @@ ssize_t etmx_freeze_read_stack(char *buffer, loff_t offset, size_t size)
 	return memory_read_from_buffer(buffer, size, &offset, stack, first_hit.user.stack_size);
 }
 
-/* No watch may be armed. */
 /* While it is disarmed. */
 static void forget_hit(void)
 {

@@ -51,6 +51,7 @@ void etmx_remove_watches(void)
 		return;
 	WRITE_ONCE(nr_armed, 0);
 	etmx_remove_probes();
+	etmx_remove_panic_watches();
 	synchronize_rcu();
 	while (count--)
 		put_pid(armed[count].process);
@@ -79,6 +80,8 @@ static int insert_watch(const struct etmx_watch *watch)
 
 	if (watch->kind == ETMX_WATCH_CRASH || watch->kind == ETMX_WATCH_DATA_ABORT)
 		return etmx_register_crash_hooks();
+	if (watch->kind == ETMX_WATCH_PANIC)
+		return etmx_register_crash_hooks() ?: etmx_insert_panic_watch(watch);
 	return etmx_insert_probe(watch, index);
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From the core's coresight-config.h and coresight-syscfg.h; selftests/kernels/layout.c checks it. */
-#ifndef ETMX_COMPAT_SYSCFG_TYPES_H
-#define ETMX_COMPAT_SYSCFG_TYPES_H
+/* A mirror of the named configurations in the core's coresight-config.h and coresight-syscfg.h. */
+#ifndef ETMX_LAYOUT_CONFIGS_H
+#define ETMX_LAYOUT_CONFIGS_H
 
 #include <linux/coresight.h>
 #include <linux/spinlock.h>
@@ -86,15 +86,6 @@ struct cscfg_feature_csdev {
 	struct cscfg_parameter_csdev *params_csdev;
 	int nr_regs;
 	struct cscfg_regval_csdev *regs_csdev;
-};
-
-struct cscfg_config_csdev {
-	struct cscfg_config_desc *config_desc;
-	struct coresight_device *csdev;
-	bool enabled;
-	struct list_head node;
-	int nr_feat;
-	struct cscfg_feature_csdev *feats_csdev[];
 };
 
 struct cscfg_csdev_feat_ops {

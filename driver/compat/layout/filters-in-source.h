@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Compiles only if filters.h agrees with the core's private header. */
+#include <linux/perf_event.h>
+
+#include "coresight-etm-perf.h"
+#include "filters.h"
+#include "in-source.h"
+
+#include "filters-list.h"
