@@ -19,11 +19,13 @@ enum page {
 	PAGE_ETB,
 	PAGE_CLUSTER_FUNNEL,
 	PAGE_CLUSTER_ETF = PAGE_CLUSTER_FUNNEL + 2,
+	PAGE_SINK_CTI = 0x0a,
 	PAGE_ETM = 0x10,
+	PAGE_CPU_CTI = 0x20,
 	PAGE_CONTROL = 0xff,
 };
 
-static struct component *blocks[PAGE_ETM];
+static struct component *blocks[PAGE_CONTROL];
 static struct unit *units[BOARD_MAX_CPUS];
 
 static struct component *place(enum page page, struct component *block, struct component *to,
@@ -60,6 +62,17 @@ static void place_cluster(const char *core, unsigned int cpus, struct component 
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++)
 		place_etm(cpu, core, funnel, cpu);
+}
+
+static void place_a53_cluster(unsigned int cpus)
+{
+	struct component *cti = place(PAGE_SINK_CTI, cti_create(), NULL, 0);
+
+	place_cluster("a53", cpus, place_etf_and_beyond());
+	cti_connect_flush(cti, 0, blocks[PAGE_ETF]);
+	cti_connect_flush(cti, 2, blocks[PAGE_ETR]);
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		units[cpu]->cti = place(PAGE_CPU_CTI + cpu, cti_create(), NULL, 0);
 }
 
 static void place_mixed_clusters(unsigned int cpus, struct component *to)
@@ -106,7 +119,7 @@ static void place_armv7_cluster(const char *core, unsigned int cpus)
 bool board_create(const char *name, unsigned int cpus)
 {
 	if (!strcmp(name, "a53") || !strcmp(name, "bare"))
-		place_cluster("a53", cpus, place_etf_and_beyond());
+		place_a53_cluster(cpus);
 	else if (!strcmp(name, "ete") || !strcmp(name, "ete-etr") || !strcmp(name, "ete-n2"))
 		place_ete_cluster(cpus);
 	else if (!strcmp(name, "quirks"))
@@ -132,6 +145,13 @@ void board_sleep(void)
 			component_reset(blocks[page]);
 }
 
+void board_reset(void)
+{
+	board_sleep();
+	for (unsigned int cpu = 0; board_unit(cpu); cpu++)
+		unit_reset(units[cpu]);
+}
+
 void board_flush_sources(void)
 {
 	for (unsigned int cpu = 0; board_unit(cpu); cpu++)
@@ -144,8 +164,8 @@ uint64_t board_read(uint32_t offset, unsigned int size)
 
 	if (page == PAGE_CONTROL)
 		return control_read();
-	if (page < PAGE_ETM)
-		return blocks[page] ? component_read(blocks[page], offset % CS_PAGE) : 0;
+	if (blocks[page])
+		return component_read(blocks[page], offset % CS_PAGE);
 	if (board_unit(page - PAGE_ETM))
 		return unit_read(units[page - PAGE_ETM], offset % CS_PAGE, size);
 	return 0;
@@ -157,7 +177,7 @@ void board_write(uint32_t offset, uint64_t value, unsigned int size)
 
 	if (page == PAGE_CONTROL)
 		control_write(value);
-	else if (page < PAGE_ETM && blocks[page])
+	else if (blocks[page])
 		component_write(blocks[page], offset % CS_PAGE, value);
 	else if (board_unit(page - PAGE_ETM))
 		unit_write(units[page - PAGE_ETM], offset % CS_PAGE, value, size);

@@ -93,6 +93,13 @@ void component_reset(struct component *self)
 	pthread_mutex_unlock(&bus_lock);
 }
 
+void component_trigger(struct component *cti, uint8_t inputs)
+{
+	pthread_mutex_lock(&bus_lock);
+	cti_pulse_inputs(cti, inputs);
+	pthread_mutex_unlock(&bus_lock);
+}
+
 void atb_forward(const struct atb_port *port, uint8_t id, const uint8_t *data, size_t size)
 {
 	if (port->to)

@@ -30,6 +30,8 @@ struct component_ops {
 	void (*receive)(struct component *self, unsigned int port, uint8_t id, const uint8_t *data,
 			size_t size);
 	void (*reset)(struct component *self);
+	/* A pulse on a sink's FLUSHIN. */
+	void (*flush_in)(struct component *self);
 };
 
 struct atb_port {
@@ -63,9 +65,15 @@ void atb_forward(const struct atb_port *port, uint8_t id, const uint8_t *data, s
 void atb_flush(void);
 void board_flush_sources(void);
 
+/* From a unit, which must not hold its own lock: a flush takes them all. */
+void component_trigger(struct component *cti, uint8_t inputs);
+void cti_pulse_inputs(struct component *self, uint8_t inputs);
+void cti_connect_flush(struct component *self, unsigned int output, struct component *sink);
+
 void *component_alloc(size_t size);
 struct component *funnel_create(void);
 struct component *replicator_create(void);
+struct component *cti_create(void);
 struct component *tpiu_create(void);
 struct component *etb_create(uint32_t size);
 struct component *etf_create(uint32_t size);

@@ -56,6 +56,11 @@ static void set_number(FILE *out, struct unit_options *options, const char *name
 		{ "overflow", &options->overflow, UINT_MAX },
 		{ "input", &options->input, 255 },
 		{ "vmid", &options->vmid, UINT_MAX },
+		{ "speculation", &options->speculation, MAX_SPECULATION },
+		{ "port-rate", &options->port_rate, UINT16_MAX },
+		{ "timestamp-step", &options->timestamp_step, UINT_MAX },
+		{ "timestamps-stopped", &options->timestamps_stopped, 1 },
+		{ "late-writes", &options->late_writes, 1 },
 	};
 	char *end;
 	unsigned long value = strtoul(text, &end, 0);

@@ -40,14 +40,21 @@ static unsigned int kind_of(const struct etm *etm, uint32_t offset, bool write)
 	}
 }
 
+void etm_follow_synchronisation(struct etm *etm)
+{
+	if (!etm->unit.flags.synchronised)
+		return;
+	etm->unit.flags.synchronised = false;
+	etm->unsynchronised = 0;
+	etm->trfcr_in_force[TRFCR_EL1] = etm->trfcr[TRFCR_EL1];
+	etm->trfcr_in_force[TRFCR_EL2] = etm->trfcr[TRFCR_EL2];
+}
+
 void etm_check_order(struct etm *etm, uint32_t offset, bool write)
 {
 	unsigned int kind = kind_of(etm, offset, write);
 
-	if (etm->unit.flags.synchronised)
-		etm->unsynchronised = 0;
-	etm->unit.flags.synchronised = false;
-
+	etm_follow_synchronisation(etm);
 	for (unsigned int i = 0; i < COUNT_OF(pairs); i++)
 		if (kind == pairs[i].second && (etm->unsynchronised & pairs[i].first))
 			unit_violation(&etm->unit, VIOLATION_UNSYNCHRONISED, offset);

@@ -6,8 +6,11 @@
 #include "etm.h"
 #include "waypoints.h"
 
-#define TRIGGER_ID 0x7d
-#define MAX_CYCLES 0xfff
+#define TRIGGER_ID     0x7d
+#define MAX_CYCLES     0xfff
+#define FIFO_SIZE      128
+#define STALLS_CPU     8
+#define MAX_WRONG_PATH 7
 
 void etm_trace_start(struct etm *etm)
 {
@@ -19,6 +22,7 @@ void etm_trace_start(struct etm *etm)
 		.fifo.trace_id = bits(etm_reg(etm, TRACEIDR), 6, 0),
 		.context_id_size = etm_configured(etm, CONFIG_CONTEXT_ID) ? bits(sizes, 9, 5) : 0,
 		.vmid_size = etm_configured(etm, CONFIG_VMID) ? bits(sizes, 14, 10) : 0,
+		.max_uncommitted = etm->unit.options.speculation,
 	};
 	if (etm_configured(etm, CONFIG_CYCLES))
 		etm->encoder.cycle_threshold = bits(etm_reg(etm, CCCTLR), 11, 0);
@@ -60,6 +64,7 @@ static void send_events(struct etm *etm, uint8_t events)
 {
 	uint32_t control = etm_reg(etm, EVENTCTL1R);
 
+	etm->unit.outputs |= events;
 	if (bit(events, 0) && trbe_is_enabled(etm->trbe))
 		trbe_trigger(etm->trbe);
 	else if (bit(events, 0) && bit(control, 11))
@@ -70,10 +75,35 @@ static void send_events(struct etm *etm, uint8_t events)
 	}
 }
 
+/* The port takes its share of the FIFO in each cycle. A unit that may stall its CPU waits for it. */
+static void run_port(struct etm *etm, uint64_t cycles)
+{
+	uint64_t *backlog = &etm->encoder.fifo.backlog,
+		 taken = cycles * etm->unit.options.port_rate;
+	bool stalls = etm_find_bank(etm, STALLCTLR) && bit(etm_reg(etm, STALLCTLR), STALLS_CPU);
+
+	*backlog = etm->unit.options.port_rate && !stalls && *backlog > taken ? *backlog - taken :
+										0;
+}
+
+static bool is_fifo_full(struct etm *etm)
+{
+	uint64_t backlog = etm->encoder.fifo.backlog;
+
+	if (etm->flow.is_overflowing) {
+		etm->flow.is_overflowing = backlog;
+	} else if (backlog > UINT64_C(1000) * FIFO_SIZE) {
+		packet_overflow(&etm->encoder);
+		etm->flow.synced = false;
+		etm->flow.is_overflowing = true;
+	}
+	return etm->flow.is_overflowing;
+}
+
 static bool overflows(struct etm *etm)
 {
 	if (!etm->unit.options.overflow)
-		return false;
+		return is_fifo_full(etm);
 
 	if (--etm->unit.options.overflow == 0) {
 		/* The unit may have been switched off and on meanwhile. */
@@ -99,6 +129,7 @@ static bool open_block(struct etm *etm, uint64_t end)
 	struct etm_flow *flow = &etm->flow;
 	struct etm_verdict verdict;
 
+	run_port(etm, (end - flow->block_start) / etm_stride(etm));
 	/* The resources pause too. */
 	if (flow->prohibited) {
 		flow->traced = false;
@@ -144,6 +175,27 @@ static void close_block(struct etm *etm)
 		send_timestamp(etm);
 }
 
+/* Now and then the core guesses a branch wrong, or runs past it in vain, and takes that back. */
+static void send_atom(struct etm *etm, bool taken, bool is_predicted)
+{
+	struct encoder *encoder = &etm->encoder;
+	uint32_t junk = encoder->max_uncommitted ? unit_junk(&etm->unit) : UINT32_MAX;
+	unsigned int wrong_path = bits(junk, 7, 4) % (MAX_WRONG_PATH + 1);
+	bool mispredicts = bit(junk, 8);
+
+	if (!is_predicted || bits(junk, 2, 0) || wrong_path >= encoder->max_uncommitted ||
+	    !(mispredicts || wrong_path)) {
+		packet_atom(encoder, taken);
+	} else {
+		packet_atom(encoder, taken != mispredicts);
+		for (unsigned int i = 0; i < wrong_path; i++)
+			packet_atom(encoder, bit(junk, 9 + i));
+		packet_cancel(encoder, wrong_path, mispredicts);
+	}
+	if (!bits(junk, 19, 16))
+		packet_commit(encoder, bits(junk, 22, 20));
+}
+
 /* @target has its instruction set. */
 static void finish_waypoint(struct etm *etm, uint64_t target)
 {
@@ -157,7 +209,7 @@ static void finish_waypoint(struct etm *etm, uint64_t target)
 	if (!open_block(etm, end))
 		return;
 
-	packet_atom(&etm->encoder, taken);
+	send_atom(etm, taken, kind == (WAYPOINT | CONDITIONAL));
 	kind = taken ? kind & ~CONDITIONAL : 0;
 	if (taken && !(kind & BARRIER) && etm_broadcasts(etm, etm->unit.announced.pc))
 		flow->owes_address = true;
@@ -180,6 +232,7 @@ void etm_reach(struct unit *unit, uint64_t pc, struct cpu_context context)
 	struct etm_flow *flow = &etm->flow;
 	bool at_waypoint = flow->in_block && unit->announced.is_pending;
 
+	etm_follow_synchronisation(etm);
 	if (at_waypoint)
 		finish_waypoint(etm, with_set(pc, context.set));
 	if (at_waypoint || !flow->in_block) {

@@ -35,8 +35,8 @@ static void wipe(struct unit *unit)
 		store(etm, offset, unknown ? unit_junk(&etm->unit) : 0);
 		etm->junk[offset / 4] = unknown && !(offset == SYNCPR && has_fixed_sync(etm));
 	}
-	etm->trfcr[TRFCR_EL1] = 0;
-	etm->trfcr[TRFCR_EL2] = 0;
+	for (int reg = TRFCR_EL1; reg <= TRFCR_EL2; reg++)
+		etm->trfcr[reg] = etm->trfcr_in_force[reg] = 0;
 	if (etm->trbe)
 		trbe_wipe(etm->trbe);
 	etm->os_locked = true;
@@ -44,6 +44,7 @@ static void wipe(struct unit *unit)
 	etm->draining = false;
 	etm->encoder.fifo.used = 0;
 	etm->encoder.atom_count = 0;
+	etm->encoder.uncommitted = 0;
 }
 
 static void update_running(struct etm *etm)
@@ -145,7 +146,7 @@ static uint32_t read_word(struct unit *unit, uint32_t offset)
 	if (offset >= IDR0 && offset < IDR0 + sizeof(etm->core->idr))
 		return etm->core->idr[(offset - IDR0) / 4];
 	if (is_id_register(offset))
-		return 0;
+		return offset == IDR8 ? unit->options.speculation : 0;
 	if (etm_find_bank(etm, offset))
 		return etm_reg(etm, offset) ^ (unit_junk(&etm->unit) & unstable_bits(etm, offset));
 

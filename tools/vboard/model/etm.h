@@ -130,6 +130,8 @@ struct etm_flow {
 	/* The ViewInst event in each recent block, the newest in bit 0. */
 	uint32_t event_history;
 	bool has_history;
+	/* It drops trace until its FIFO is empty. */
+	bool is_overflowing;
 };
 
 /* What the filters and resources made of a block. */
@@ -151,7 +153,9 @@ struct etm {
 	bool lacks_power_control;
 	struct trbe *trbe;
 
+	/* As written, and as of the last context synchronisation if writes are late. */
 	uint32_t trfcr[TRFCR_EL2 + 1];
+	uint32_t trfcr_in_force[TRFCR_EL2 + 1];
 	uint32_t regs[ETM_REGISTERS_END / 4];
 	bool junk[ETM_REGISTERS_END / 4];
 	bool lost_power;
@@ -242,6 +246,8 @@ uint64_t etm_cpu_register(const struct etm *etm, enum cpu_register reg);
 void etm_check_programming(struct etm *etm);
 
 /* etm-order.c */
+/* Catches up with any ISB, exception or return from one. */
+void etm_follow_synchronisation(struct etm *etm);
 void etm_check_order(struct etm *etm, uint32_t offset, bool write);
 
 /* etm-resources.c */

@@ -33,7 +33,7 @@ void etm3_trace_start(struct etm3 *etm)
 static void send_timestamp(struct etm3 *etm)
 {
 	if (etm3_configured(etm, CR_TIMESTAMPS))
-		etm3_packet_timestamp(&etm->encoder, host_timestamp());
+		etm3_packet_timestamp(&etm->encoder, unit_timestamp(&etm->unit));
 	etm->flow.owes_timestamp = false;
 }
 

@@ -9,6 +9,8 @@ struct fifo {
 	struct atb_port out;
 	uint8_t trace_id;
 	uint32_t bytes_since_sync;
+	/* What a slow port would have yet to take, in thousandths of a byte. */
+	uint64_t backlog;
 	uint8_t bytes[48];
 	unsigned int used;
 };
@@ -23,6 +25,7 @@ static inline void fifo_send(struct fifo *fifo)
 static inline void fifo_add(struct fifo *fifo, uint8_t byte)
 {
 	fifo->bytes_since_sync++;
+	fifo->backlog += 1000;
 	fifo->bytes[fifo->used++] = byte;
 	if (fifo->used == sizeof(fifo->bytes))
 		fifo_send(fifo);

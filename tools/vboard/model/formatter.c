@@ -73,6 +73,19 @@ void formatter_stop(struct formatter *formatter)
 	formatter->running = false;
 }
 
+static void flush(struct formatter *formatter)
+{
+	atb_flush();
+	if (formatter->ffcr & FFCR_STOP_ON_FLUSH)
+		formatter_stop(formatter);
+}
+
+void formatter_flush_in(struct formatter *formatter)
+{
+	if (formatter->running && (formatter->ffcr & FFCR_FLUSH_ON_INPUT))
+		flush(formatter);
+}
+
 uint32_t formatter_read(const struct formatter *formatter, uint32_t offset)
 {
 	if (offset == SINK_FFCR)
@@ -86,9 +99,6 @@ void formatter_write(struct formatter *formatter, uint32_t offset, uint32_t valu
 		return;
 
 	formatter->ffcr = value & ~FFCR_FLUSH;
-	if (value & FFCR_FLUSH) {
-		atb_flush();
-		if (value & FFCR_STOP_ON_FLUSH)
-			formatter_stop(formatter);
-	}
+	if (value & FFCR_FLUSH)
+		flush(formatter);
 }

@@ -11,6 +11,7 @@ enum {
 	SINK_FFSR = 0x300,
 	SINK_FFCR = 0x304,
 	FFSR_STOPPED = 1 << 1,
+	FFCR_FLUSH_ON_INPUT = 1 << 4,
 	FFCR_FLUSH = 1 << 6,
 	FFCR_STOP_ON_FLUSH = 1 << 12,
 };
@@ -28,6 +29,7 @@ struct formatter {
 void formatter_start(struct formatter *formatter);
 void formatter_stop(struct formatter *formatter);
 void formatter_put(struct formatter *formatter, uint8_t id, const uint8_t *data, size_t size);
+void formatter_flush_in(struct formatter *formatter);
 uint32_t formatter_read(const struct formatter *formatter, uint32_t offset);
 void formatter_write(struct formatter *formatter, uint32_t offset, uint32_t value);
 

@@ -84,6 +84,8 @@ enum cpu_register {
 bool board_create(const char *name, unsigned int cpus);
 /* System sleep: every link and sink loses its state. */
 void board_sleep(void);
+/* A warm reset: so does every unit. A sink's RAM keeps its contents. */
+void board_reset(void);
 struct unit *board_unit(unsigned int cpu);
 /* NULL if that CPU's unit is of another family. */
 struct etm *board_etm(unsigned int cpu);

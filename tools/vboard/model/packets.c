@@ -14,6 +14,11 @@ enum header {
 	CYCLES_2 = 0x0c,
 	CYCLES_1 = 0x0e,
 	CYCLES_3 = 0x10,
+	COMMIT = 0x2d,
+	CANCEL_1 = 0x2e,
+	MISPREDICT = 0x30,
+	CANCEL_2 = 0x34,
+	CANCEL_3 = 0x38,
 	EVENT = 0x70,
 	CONTEXT = 0x81,
 	ADDRESS_32_CONTEXT = 0x82,
@@ -86,8 +91,37 @@ static void begin(struct encoder *encoder, uint8_t header)
 	fifo_add(&encoder->fifo, header);
 }
 
+/* One too many commits the oldest, with no packet to say so. */
+static void speculate(struct encoder *encoder)
+{
+	encoder->uncommitted += encoder->uncommitted < encoder->max_uncommitted;
+}
+
+void packet_commit(struct encoder *encoder, unsigned int keep)
+{
+	if (encoder->uncommitted <= keep)
+		return;
+	begin(encoder, COMMIT);
+	fifo_add_variable(&encoder->fifo, encoder->uncommitted - keep);
+	encoder->uncommitted = keep;
+}
+
+void packet_cancel(struct encoder *encoder, unsigned int count, bool mispredict)
+{
+	if (!mispredict || count > 5) {
+		begin(encoder, CANCEL_1 | mispredict);
+		fifo_add_variable(&encoder->fifo, count);
+	} else if (count >= 2) {
+		begin(encoder, CANCEL_3 | (count - 2) << 1);
+	} else {
+		begin(encoder, count ? CANCEL_2 : MISPREDICT);
+	}
+	encoder->uncommitted -= count;
+}
+
 void packet_atom(struct encoder *encoder, bool taken)
 {
+	speculate(encoder);
 	encoder->atoms |= (uint32_t)taken << encoder->atom_count++;
 	if (encoder->atom_count == MAX_ATOMS)
 		put_oldest_atoms(encoder);
@@ -95,6 +129,7 @@ void packet_atom(struct encoder *encoder, bool taken)
 
 void packet_sync(struct encoder *encoder)
 {
+	packet_commit(encoder, 0);
 	begin(encoder, EXTENSION);
 	for (int i = 0; i < 10; i++)
 		fifo_add(&encoder->fifo, 0);
@@ -120,6 +155,7 @@ void packet_trace_on(struct encoder *encoder)
 
 void packet_overflow(struct encoder *encoder)
 {
+	packet_commit(encoder, 0);
 	begin(encoder, EXTENSION);
 	fifo_add(&encoder->fifo, 0x05);
 }
@@ -234,6 +270,7 @@ void packet_position(struct encoder *encoder, uint64_t address, bool with_addres
 void packet_exception(struct encoder *encoder, enum exception_type type, uint64_t return_address,
 		      bool at_branch_target)
 {
+	speculate(encoder);
 	begin(encoder, EXCEPTION);
 	fifo_add(&encoder->fifo, type << 1 | (at_branch_target ? 0x40 : 0x01));
 	packet_address(encoder, return_address);
@@ -276,6 +313,7 @@ void packet_events(struct encoder *encoder, uint8_t events)
 
 void encoder_drain(struct encoder *encoder)
 {
+	packet_commit(encoder, 0);
 	put_all_atoms(encoder);
 	fifo_send(&encoder->fifo);
 }

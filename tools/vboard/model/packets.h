@@ -12,6 +12,8 @@ struct encoder {
 	uint8_t vmid_size;
 	/* 0 when cycles are not counted. */
 	uint32_t cycle_threshold;
+	/* How many atoms and exceptions may be uncommitted; 0 if it does not speculate. */
+	unsigned int max_uncommitted;
 
 	uint64_t addresses[3];
 	uint64_t timestamp;
@@ -21,12 +23,17 @@ struct encoder {
 	/* Oldest in bit 0; set means taken. */
 	uint32_t atoms;
 	unsigned int atom_count;
+	unsigned int uncommitted;
 };
 
 void packet_sync(struct encoder *encoder);
 void packet_trace_on(struct encoder *encoder);
 void packet_overflow(struct encoder *encoder);
 void packet_atom(struct encoder *encoder, bool taken);
+/* Commits all but the newest @keep. */
+void packet_commit(struct encoder *encoder, unsigned int keep);
+/* Takes back the newest @count. With @mispredict, the atom before those went the other way. */
+void packet_cancel(struct encoder *encoder, unsigned int count, bool mispredict);
 void packet_address(struct encoder *encoder, uint64_t address);
 /* Sends the address if @with_address, and the context if it is news. */
 void packet_position(struct encoder *encoder, uint64_t address, bool with_address,

@@ -20,20 +20,21 @@ bool etm_has_trace_buffer(const struct etm *etm)
 bool etm_trace_allowed(const struct etm *etm, struct cpu_context context)
 {
 	return !etm->has_system_registers ||
-	       bit(etm->trfcr[context.in_host ? TRFCR_EL2 : TRFCR_EL1],
+	       bit(etm->trfcr_in_force[context.in_host ? TRFCR_EL2 : TRFCR_EL1],
 		   context.el ? FILTER_OWN_LEVEL : FILTER_EL0);
 }
 
 bool etm_sees_vmid(const struct etm *etm)
 {
-	return !etm_is_ete(etm) || bit(etm->trfcr[TRFCR_EL2], FILTER_CONTEXT_EL2);
+	return !etm_is_ete(etm) || bit(etm->trfcr_in_force[TRFCR_EL2], FILTER_CONTEXT_EL2);
 }
 
 uint64_t etm_timestamp(const struct etm *etm)
 {
-	bool chosen = bits(etm->trfcr[TRFCR_EL1] | etm->trfcr[TRFCR_EL2], 6, 5);
+	bool chosen = bits(etm->trfcr_in_force[TRFCR_EL1] | etm->trfcr_in_force[TRFCR_EL2], 6, 5);
 
-	return host_timestamp() + (etm->has_system_registers && !chosen ? TRACE_CLOCK_LEAD : 0);
+	return unit_timestamp(&etm->unit) +
+	       (etm->has_system_registers && !chosen ? TRACE_CLOCK_LEAD : 0);
 }
 
 uint64_t etm_cpu_register(const struct etm *etm, enum cpu_register reg)
@@ -57,7 +58,10 @@ static void write_filter(struct etm *etm, enum cpu_register reg, uint64_t value)
 
 	if (value & ~implemented)
 		unit_violation(&etm->unit, VIOLATION_RESERVED, CPU_REGISTER_OFFSET + reg);
+	etm_follow_synchronisation(etm);
 	etm->trfcr[reg] = value & implemented;
+	if (!etm->unit.options.late_writes)
+		etm->trfcr_in_force[reg] = etm->trfcr[reg];
 }
 
 void etm_cpu_write(struct etm *etm, enum cpu_register reg, uint64_t value)

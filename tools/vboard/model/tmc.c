@@ -11,6 +11,7 @@ enum {
 	TMC_RRP = 0x014,
 	TMC_RWP = 0x018,
 	TMC_CTL = 0x020,
+	TMC_RWD = 0x024,
 	TMC_MODE = 0x028,
 	TMC_RRPHI = 0x038,
 	TMC_RWPHI = 0x03c,
@@ -67,12 +68,22 @@ static uint32_t read_ram(struct tmc *tmc)
 {
 	uint32_t word = UINT32_MAX;
 
-	if (!is_etr(tmc) && tmc->unread) {
+	/* Disabled, it gives whatever the RAM holds. */
+	if (!is_etr(tmc) && (tmc->unread || !tmc->enabled)) {
 		memcpy(&word, tmc->ram + tmc->read_at, sizeof(word));
 		tmc->read_at = (tmc->read_at + sizeof(word)) % tmc->size;
-		tmc->unread -= sizeof(word);
+		tmc->unread -= tmc->unread ? sizeof(word) : 0;
 	}
 	return word;
+}
+
+/* Only while it is disabled. */
+static void write_ram(struct tmc *tmc, uint32_t word)
+{
+	if (tmc->enabled)
+		return;
+	memcpy(tmc->ram + tmc->write_at, &word, sizeof(word));
+	tmc->write_at = (tmc->write_at + sizeof(word)) % tmc->size;
 }
 
 static uint32_t tmc_read(struct component *self, uint32_t offset)
@@ -152,6 +163,8 @@ static void tmc_write(struct component *self, uint32_t offset, uint32_t value)
 		tmc->mode = bits(value, 1, 0);
 	} else if (is_etr(tmc)) {
 		etr_write(tmc, offset, value);
+	} else if (offset == TMC_RWD) {
+		write_ram(tmc, value);
 	} else if (offset == TMC_RRP) {
 		tmc->read_at = (value & ~3) % tmc->size;
 		tmc->unread = (tmc->write_at + tmc->size - tmc->read_at - 1) % tmc->size + 1;
@@ -169,6 +182,11 @@ static void tmc_receive(struct component *self, unsigned int port, uint8_t id, c
 		atb_forward(&self->out[0], id, data, size);
 }
 
+static void tmc_flush_in(struct component *self)
+{
+	formatter_flush_in(&((struct tmc *)self)->formatter);
+}
+
 static void tmc_reset(struct component *self)
 {
 	struct tmc *tmc = (struct tmc *)self;
@@ -182,7 +200,8 @@ static void tmc_reset(struct component *self)
 
 static struct component *tmc_create(uint32_t kind, uint32_t devtype, uint32_t ram_size)
 {
-	static const struct component_ops ops = { tmc_read, tmc_write, tmc_receive, tmc_reset };
+	static const struct component_ops ops = { tmc_read, tmc_write, tmc_receive, tmc_reset,
+						  tmc_flush_in };
 	struct tmc *tmc = component_alloc(sizeof(*tmc) + ram_size);
 
 	tmc->component = (struct component){

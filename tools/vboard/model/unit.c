@@ -5,6 +5,7 @@
 #include "unit.h"
 
 #define TRACE_SOURCE_OF_CPU 0x13
+#define FIRST_CTI_INPUT	    4
 
 void unit_violation(struct unit *unit, enum violation kind, uint32_t offset)
 {
@@ -17,6 +18,13 @@ uint32_t unit_junk(struct unit *unit)
 	uint32_t high = rand_r(&unit->random_state);
 
 	return high << 16 ^ rand_r(&unit->random_state);
+}
+
+uint64_t unit_timestamp(const struct unit *unit)
+{
+	uint64_t now = unit->options.timestamps_stopped ? 0 : host_timestamp();
+
+	return now - now % (unit->options.timestamp_step ?: 1);
 }
 
 /* While it has no power, it watches for its CPU to wake. */
@@ -105,6 +113,13 @@ void unit_flush(struct unit *unit)
 	pthread_mutex_unlock(&unit->lock);
 }
 
+void unit_reset(struct unit *unit)
+{
+	pthread_mutex_lock(&unit->lock);
+	unit_wipe(unit);
+	pthread_mutex_unlock(&unit->lock);
+}
+
 bool unit_cpu_may_suspend(struct unit *unit)
 {
 	return !unit->options.refuse_suspend;
@@ -117,6 +132,8 @@ void unit_cpu_power_down(struct unit *unit)
 	if (!unit->options.keep_power) {
 		unit->power_downs++;
 		unit->powered = false;
+		if (unit->cti)
+			component_reset(unit->cti);
 		unit_wipe(unit);
 	}
 	pthread_mutex_unlock(&unit->lock);
@@ -125,6 +142,16 @@ void unit_cpu_power_down(struct unit *unit)
 static bool observes(const struct unit *unit)
 {
 	return unit->running && !unit->options.forbidden;
+}
+
+static void unlock_and_trigger(struct unit *unit)
+{
+	uint8_t outputs = unit->outputs;
+
+	unit->outputs = 0;
+	pthread_mutex_unlock(&unit->lock);
+	if (outputs && unit->cti)
+		component_trigger(unit->cti, outputs << FIRST_CTI_INPUT);
 }
 
 void unit_cpu_reached(struct unit *unit, uint64_t pc, struct cpu_context context)
@@ -139,7 +166,7 @@ void unit_cpu_reached(struct unit *unit, uint64_t pc, struct cpu_context context
 	else
 		unit->ops->lose_track(unit);
 	unit->announced.is_pending = false;
-	pthread_mutex_unlock(&unit->lock);
+	unlock_and_trigger(unit);
 }
 
 void unit_cpu_waypoint(struct unit *unit, uint64_t pc, struct cpu_instruction instruction)
@@ -169,7 +196,7 @@ void unit_cpu_exception(struct unit *unit, enum exception_type type, uint64_t re
 	if (observes(unit))
 		unit->ops->take_exception(unit, type, return_address, context);
 	unit->announced.is_pending = false;
-	pthread_mutex_unlock(&unit->lock);
+	unlock_and_trigger(unit);
 }
 
 void unit_cpu_vanished(struct unit *unit)

@@ -12,6 +12,7 @@
 #define CLAIM_SELF_HOSTED 2
 #define POWER_REQUEST	  8
 #define MAX_DELAY	  31
+#define MAX_SPECULATION	  120
 
 enum violation {
 	VIOLATION_UNPOWERED,
@@ -39,6 +40,11 @@ struct unit_options {
 	unsigned int overflow;
 	unsigned int input;
 	unsigned int vmid;
+	unsigned int speculation;
+	unsigned int port_rate;
+	unsigned int timestamp_step;
+	unsigned int timestamps_stopped;
+	unsigned int late_writes;
 };
 
 /* The last instruction that the CPU has told of. Where it leads is not known yet. */
@@ -91,6 +97,10 @@ struct unit {
 	bool running;
 	/* Only the CPU's own thread touches this, so it needs no lock. */
 	struct announcement announced;
+	/* May be NULL. It loses power with the unit. */
+	struct component *cti;
+	/* The external outputs that have pulsed, and that the CTI has yet to hear of. */
+	uint8_t outputs;
 
 	unsigned int random_state;
 	unsigned long accesses;
@@ -105,12 +115,14 @@ void unit_init(struct unit *unit, const struct unit_ops *ops, const char *core);
 uint64_t unit_read(struct unit *unit, uint32_t offset, unsigned int size);
 void unit_write(struct unit *unit, uint32_t offset, uint64_t value, unsigned int size);
 void unit_flush(struct unit *unit);
+void unit_reset(struct unit *unit);
 
 /* The caller holds it. */
 void unit_wipe(struct unit *unit);
 void unit_set_running(struct unit *unit, bool running);
 void unit_violation(struct unit *unit, enum violation kind, uint32_t offset);
 uint32_t unit_junk(struct unit *unit);
+uint64_t unit_timestamp(const struct unit *unit);
 /* From the claim tags up. */
 uint32_t unit_read_management(const struct unit *unit, uint32_t offset);
 

@@ -9,6 +9,7 @@
 #include "hw/qdev-properties.h"
 #include "qapi/error.h"
 #include "qemu/timer.h"
+#include "sysemu/reset.h"
 
 #include "../model/model.h"
 
@@ -56,6 +57,11 @@ static const MemoryRegionOps vboard_ops = {
 	.impl = { .min_access_size = 4, .max_access_size = 8 },
 };
 
+static void vboard_reset(void *opaque)
+{
+	board_reset();
+}
+
 static void vboard_realize(DeviceState *device, Error **error)
 {
 	struct vboard *vboard = (struct vboard *)device;
@@ -74,6 +80,7 @@ static void vboard_realize(DeviceState *device, Error **error)
 	memory_region_init_io(&vboard->registers, OBJECT(device), &vboard_ops, NULL, "vboard",
 			      BOARD_SIZE);
 	memory_region_add_subregion(get_system_memory(), BOARD_BASE, &vboard->registers);
+	qemu_register_reset(vboard_reset, NULL);
 }
 
 static Property vboard_properties[] = {
