@@ -51,13 +51,17 @@ static const struct {
 	[FLAG_JOBS] = { "jobs", "N", "decode on this many threads, not one for each core", 'j' },
 	[FLAG_DURATION] = { "duration", "SECONDS", "stop after this long, as in 2.5" },
 	[FLAG_STOP_ON] = { "stop-on", "WHAT",
-			   "keep what led up to a crash, data-abort or LOC; repeatable" },
+			   "keep what led up to a crash, data-abort, LOC or (start) panic" },
 	[FLAG_WHOLE] = { "whole", NULL, "keep all of a long run, by pausing it to drain the sink" },
 	[FLAG_MAX_SIZE] = { "max-size", "BYTES", "with --whole: stop after about this much trace" },
 	[FLAG_COMPRESS] = { "compress", NULL, "store the trace with zstd, as --whole does" },
 	[FLAG_NO_COMPRESS] = { "no-compress", NULL, "store it as other tools can read it" },
 	[FLAG_JSON] = { "json", NULL, "print JSON" },
 	[FLAG_DOT] = { "dot", NULL, "print a graph for Graphviz" },
+	[FLAG_TEST] = { "test", NULL, "trace a known path on every CPU, and check the result" },
+	[FLAG_REPORT] = { "report", "FILE", "with --test: save the results for a bug report" },
+	[FLAG_PREPARE] = { "prepare", NULL,
+			   "save the kernel's code again, as after loading a module" },
 };
 
 const char *flag_name(enum flag flag)

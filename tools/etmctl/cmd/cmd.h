@@ -48,6 +48,9 @@ enum flag {
 	FLAG_NO_COMPRESS,
 	FLAG_JSON,
 	FLAG_DOT,
+	FLAG_TEST,
+	FLAG_REPORT,
+	FLAG_PREPARE,
 	NR_FLAGS,
 };
 
@@ -80,13 +83,17 @@ struct command {
 };
 
 extern const struct command decode_command, doctor_command, import_command, list_command,
-	mark_command, presets_command, record_command, reset_command, restore_command, save_command,
-	set_command, show_command, start_command, status_command, stop_command;
+	mark_command, presets_command, record_command, recover_command, reset_command,
+	restore_command, save_command, set_command, show_command, start_command, status_command,
+	stop_command;
 
 int parse_arguments(const struct command *command, char **argv, struct arguments *arguments);
 /* Without its dashes. */
 const char *flag_name(enum flag flag);
 void print_command_help(const struct command *command);
+
+/* doctor-test.c. @report_path may be NULL. */
+int doctor_test(const char *report_path);
 
 /* What `start` and `record` share. */
 struct sink_choice;

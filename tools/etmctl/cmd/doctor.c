@@ -49,8 +49,9 @@ static bool check_unit(struct unit *unit)
 	return true;
 }
 
-static int run(struct arguments *arguments)
+static int diagnose(void)
 {
+	struct strings features_off = why_features_are_off();
 	const struct driver *driver;
 	unsigned int usable = 0;
 	struct board board;
@@ -64,6 +65,8 @@ static int run(struct arguments *arguments)
 	say("ok:", format("the ETM driver is %s", driver->description));
 	if (driver->caveat)
 		say("warning:", driver->caveat);
+	list_for_each(reason, &features_off)
+		say("warning:", *reason);
 
 	if (why_no_thread_ids(board.units.at[0]))
 		say("warning:",
@@ -83,10 +86,21 @@ static int run(struct arguments *arguments)
 	return usable ? 0 : fail("nothing can be traced");
 }
 
+static int run(struct arguments *arguments)
+{
+	if (arguments->flag[FLAG_TEST])
+		return doctor_test(arguments->flag[FLAG_REPORT]);
+	if (arguments->flag[FLAG_REPORT])
+		return bad_usage("--report saves the results of --test; add that");
+	return diagnose();
+}
+
 const struct command doctor_command = {
 	.name = "doctor",
-	.usage = "",
+	.usage = "[--test [--report FILE]]",
 	.summary = "Find out why tracing does not work here, and what to do next",
-	.examples = "  etmctl doctor\n",
+	.examples = "  etmctl doctor\n"
+		    "  etmctl doctor --test --report board.json\n",
+	.flags = BIT(FLAG_TEST) | BIT(FLAG_REPORT),
 	.run = run,
 };

@@ -40,15 +40,23 @@ static inline void json_texts(json_object *object, const char *key, const struct
 		json_child(array, NULL, json_object_new_string(*text));
 }
 
+/* It frees @top. */
+static inline void json_write(FILE *file, json_object *top)
+{
+	fprintf(file, "%s\n",
+		json_object_to_json_string_ext(top, JSON_C_TO_STRING_PRETTY |
+							    JSON_C_TO_STRING_SPACED |
+							    JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(top);
+}
+
 /* Prints {"cpus": @cpus}, and frees it. */
 static inline void json_print_cpus(json_object *cpus)
 {
 	json_object *top = json_object_new_object();
 
 	json_child(top, "cpus", cpus);
-	puts(json_object_to_json_string_ext(top, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-							 JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(top);
+	json_write(stdout, top);
 }
 
 #endif

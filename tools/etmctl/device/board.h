@@ -95,7 +95,10 @@ struct node *node_running_sink(struct node *from);
 bool nodes_have(const struct nodes *nodes, const struct node *node);
 const char *nodes_join(const struct nodes *nodes, const char *separator);
 
-/* diagnose.c: each gives a cause and the next step, or NULL if all is well. */
+/* diagnose.c */
+/* It waits for a CPU that is half-way up, whose TRBE would be reset once more. */
+bool cpu_is_online(unsigned int cpu);
+/* Each gives a cause and the next step, or NULL if all is well. */
 const char *why_no_units(void);
 const char *why_no_buffer(const struct unit *unit);
 const char *why_unusable(const struct unit *unit);
@@ -103,7 +106,8 @@ const char *why_busy(const struct unit *unit);
 const char *why_at_risk(const struct unit *unit);
 /* Why the IDs in its trace would not be those that this process knows threads by; or NULL. */
 const char *why_no_thread_ids(const struct unit *unit);
-/* This one may give several. */
+/* These may give several. */
+struct strings why_features_are_off(void);
 struct strings why_in_use(const struct board *board, const struct node *sink);
 
 #endif

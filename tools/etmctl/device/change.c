@@ -35,6 +35,15 @@ int change_file(struct change *change, const char *dir, const char *file, const 
 	return 0;
 }
 
+int change_by_pair(struct change *change, const char *dir, const char *file, const char *opposite,
+		   const char *value)
+{
+	if (attr_write(dir, file, value))
+		return FAILED;
+	list_append(change, (struct undo){ .dir = dir, .file = opposite, .value = value });
+	return 0;
+}
+
 int change_image(struct change *change, const struct unit *unit, const struct etmx_image *image,
 		 bool afresh)
 {

@@ -27,6 +27,9 @@ sigset_t ending_signals(void);
 /* From here on, the signals that end a program wait until the board is in order again. */
 void change_begin(struct change *change);
 int change_file(struct change *change, const char *dir, const char *file, const char *value);
+/* For a @file whose effect is undone by writing the same @value to its @opposite. */
+int change_by_pair(struct change *change, const char *dir, const char *file, const char *opposite,
+		   const char *value);
 /* With @afresh, the unit's other files are reset too, but only once nothing can need undoing. */
 int change_image(struct change *change, const struct unit *unit, const struct etmx_image *image,
 		 bool afresh);

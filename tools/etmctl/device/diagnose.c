@@ -98,11 +98,16 @@ static bool is_in_pid_namespace(void)
 	return !stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INITIAL_PID_NAMESPACE;
 }
 
+bool cpu_is_online(unsigned int cpu)
+{
+	return attr_number_or(sys_path(format("devices/system/cpu/cpu%u", cpu)), "online", 1);
+}
+
 const char *why_unusable(const struct unit *unit)
 {
 	u64 auth;
 
-	if (!attr_number_or(cpu_dir(unit), "online", 1))
+	if (!cpu_is_online(unit->cpu))
 		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit));
 
 	if (!unit->driver->works_in_pid_namespace && is_in_pid_namespace())
@@ -148,6 +153,33 @@ const char *why_at_risk(const struct unit *unit)
 	return NULL;
 }
 
+struct strings why_features_are_off(void)
+{
+	static const struct {
+		const char *key;
+		const char *text;
+	} features[] = {
+		{ "filters", "perf's --filter is off" },
+		{ "configurations",
+		  "named configurations are off, and with them cs_etm/etmctl/, and filters and triggers on a TRBE" },
+	}, causes[] = {
+		{ "absent", "they need Linux 6.1 or later" },
+		{ "different",
+		  "this kernel's CoreSight core lays out its structures differently, as dmesg shows; update coresight-etmx" },
+		{ "unchecked",
+		  "the kernel has no BTF to check its CoreSight core against; set CONFIG_DEBUG_INFO_BTF_MODULES, build the driver against the kernel's whole source, or at your own risk load it with trust_layouts=1" },
+	};
+	const char *verdicts = attr_read(sys_path(DRIVER_DIR), "layouts") ?: "";
+	struct strings reasons = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(features); i++)
+		for (size_t j = 0; j < ARRAY_SIZE(causes); j++)
+			if (strstr(verdicts, format("%s=%s", features[i].key, causes[j].key)))
+				list_append(&reasons,
+					    format("%s: %s", features[i].text, causes[j].text));
+	return reasons;
+}
+
 static const char *reader_of(const struct node *sink)
 {
 	struct strings files = find_files("/proc/[0-9]*/fd/*");
@@ -176,8 +208,10 @@ struct strings why_in_use(const struct board *board, const struct node *sink)
 		return reasons;
 	list_for_each(unit, &board->units)
 		sysfs_run |= unit_is_tracing(*unit) && node_running_sink((*unit)->node) == sink;
-	list_append(&reasons,
-		    sysfs_run ? "CPUs are tracing into it; 'etmctl stop' ends that" :
-				"perf, a debugger or another source holds it; end that first");
+	list_append(
+		&reasons,
+		sysfs_run ?
+			"CPUs are tracing into it; 'etmctl stop' ends that" :
+			"perf, a debugger or another source holds it; end that, or if there is none, reboot");
 	return reasons;
 }

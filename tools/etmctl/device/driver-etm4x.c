@@ -114,15 +114,21 @@ static int adapt_image(const struct unit *unit, struct etmx_image *image)
 	return script_for_etm4x(&unit->caps, image, &script);
 }
 
-static int set_perf_filters(const struct unit *unit, const struct etmx_image *image,
-			    struct perf_event_attr *attr)
+bool set_perf_levels(const struct unit *unit, const struct etmx_image *image,
+		     struct perf_event_attr *attr)
 {
 	const u64 *reg = image->reg;
 
 	attr->exclude_user = !!(reg[TRCVICTLR] & VICTLR_EXCLUDE_EL(0));
 	attr->exclude_kernel = !etm4_back_end.can_trace_kernel(&unit->caps, image);
-	if (reg[TRCVIIECTLR] || reg[TRCVISSCTLR] || reg[TRCEVENTCTL0R] ||
-	    (reg[TRCVICTLR] & EVENT_MASK) != EVENT_ALWAYS)
+	return !reg[TRCVIIECTLR] && !reg[TRCVISSCTLR] && !reg[TRCEVENTCTL0R] &&
+	       (reg[TRCVICTLR] & EVENT_MASK) == EVENT_ALWAYS;
+}
+
+static int set_perf_filters(const struct unit *unit, const struct etmx_image *image,
+			    struct perf_event_attr *attr)
+{
+	if (!set_perf_levels(unit, image, attr))
 		return fail(
 			"filters and triggers on a TRBE need coresight-etmx; run 'rmmod coresight-etm4x; modprobe coresight-etmx'");
 	return 0;

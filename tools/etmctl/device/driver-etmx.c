@@ -82,9 +82,11 @@ static int set_perf_filters(const struct unit *unit, const struct etmx_image *im
 {
 	const char *alias = attr_read(sys_path(PMU_DIR), "events/etmctl");
 
-	if (!alias || !starts_with(alias, "configid="))
-		return fail("the driver has no 'etmctl' configuration for perf; dmesg says why");
-	attr->config2 = strtoull(strchr(alias, '=') + 1, NULL, 0) << 32;
+	if (alias && starts_with(alias, "configid="))
+		attr->config2 = strtoull(strchr(alias, '=') + 1, NULL, 0) << 32;
+	else if (!set_perf_levels(unit, image, attr))
+		return fail(
+			"filters and triggers on a TRBE need named configurations, which are off; 'etmctl doctor' says why");
 	return 0;
 }
 

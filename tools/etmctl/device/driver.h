@@ -7,6 +7,8 @@
 #include "board.h"
 
 #define PMU_DIR "bus/event_source/devices/cs_etm"
+/* Our driver's files that concern every unit at once. */
+#define DRIVER_DIR "kernel/coresight-etmx"
 
 struct perf_event_attr;
 
@@ -56,6 +58,10 @@ extern const struct driver etmx_driver, etm4x_driver, etm3x_driver;
 
 /* driver-etmx.c: on EINVAL, it fails with the driver's own reason. */
 int write_or_explain(const struct unit *unit, const char *file, const char *value);
+
+/* driver-etm4x.c: all that a perf event can do by itself. Returns whether that is all of @image. */
+bool set_perf_levels(const struct unit *unit, const struct etmx_image *image,
+		     struct perf_event_attr *attr);
 
 /* indexed-files.c, for mainline's drivers. Reading moves the index files, and puts them back. */
 int set_index(const struct unit *unit, const char *index, unsigned int n);

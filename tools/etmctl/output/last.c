@@ -146,7 +146,7 @@ static int end(struct consumer *self)
 	write_cause(last);
 	if (last->scene.depth)
 		write_scene(last);
-	if (last->freeze && !last->is_hit)
+	if (last->freeze && freeze_is_exact(last->freeze) && !last->is_hit)
 		write_miss(last);
 
 	if (awaited && !last->freeze)
@@ -155,7 +155,8 @@ static int end(struct consumer *self)
 				   awaited));
 	list_for_each(stats, &output->job.sources)
 		busy += stats->instructions > 0;
-	if (busy > 1 && !output->job.in_time_order && !last->is_hit)
+	if (busy > 1 && !output->job.in_time_order && !last->is_hit &&
+	    !(last->freeze && !freeze_is_exact(last->freeze)))
 		list_append(
 			&output->analysis.notes,
 			"without timestamps there is no telling which CPU ran last; choose one with --cpu or --id");

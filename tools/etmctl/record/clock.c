@@ -6,18 +6,15 @@
  */
 #include <sys/syscall.h>
 
-#include "config/compile.h"
-#include "decode/decode.h"
-#include "device/affinity.h"
 #include "recording.h"
+#include "session/trial.h"
 
-#define PROBES		  8
-#define PROBE_BUFFER_SIZE (64 * 1024ULL)
+#define PROBES 8
 /* Enough for the C library's syscall(), and little else. */
 #define PROBE_CODE_SIZE 96
 
 struct probes {
-	struct consumer consumer;
+	struct trial trial;
 	struct {
 		u64 before;
 		u64 after;
@@ -39,73 +36,21 @@ static int take(struct consumer *self, const struct event *event)
 	return 0;
 }
 
-static struct segment probe_code(void)
+static void make_calls(struct trial *trial)
 {
-	/* Bit 0 of a function's address says that it is Thumb code. */
-	const u8 *code = (const u8 *)syscall - (uintptr_t)syscall % 2;
-
-	return (struct segment){
-		.address = (uintptr_t)code,
-		.bytes = { .data = code, .size = PROBE_CODE_SIZE },
-	};
-}
-
-static int probe_image(const struct unit *unit, struct etmx_image *image)
-{
-	struct location span = {
-		.low = probe_code().address,
-		.high = probe_code().address + PROBE_CODE_SIZE - 1,
-	};
-	struct request request = {};
-
-	list_append(&request, (struct setting){ .id = OPT_TIMESTAMPS });
-	list_append(&request, (struct setting){ .id = OPT_USER });
-	list_append(&request, (struct setting){ .id = OPT_RANGE, .location = span });
-	etmx_default_image(&unit->caps, image);
-	return compile(&request, &unit->caps, 0, image) ?: unit_adapt_image(unit, image);
-}
-
-static int trace_probes(struct session *session, struct change *change, struct probes *probes)
-{
-	struct traced_cpu *cpu = session->at;
-	struct sink_choice small = { .keeps_end = true, .is_brief = true };
-	int ret;
-
-	list_append(&small.threads, getpid());
-	if (!fixed_sink_size(cpu->sink))
-		small.buffer_size = PROBE_BUFFER_SIZE;
-	if (probe_image(cpu->unit, &cpu->image) ||
-	    change_image(change, cpu->unit, &cpu->image, false) ||
-	    session_start(session, &small, false, change))
-		return FAILED;
+	struct probes *probes = (struct probes *)trial;
 
 	for (size_t i = 0; i < PROBES; i++) {
 		probes->at[i].before = monotonic_time();
 		syscall(SYS_getppid);
 		probes->at[i].after = monotonic_time();
 	}
-	ret = session_describe(session);
-	if (ret)
-		session_stop(session);
-	else
-		session_finish(session, &(struct capture){}, NULL);
-	session_close(session);
-	return session->unread ? fail("%s", session->unread) : ret;
 }
 
-static int read_probes(const struct trace_source *source, struct probes *probes,
-		       struct clock_sample *sample)
+static int read_probes(const struct probes *probes, struct clock_sample *sample)
 {
-	struct capture capture = {};
-	struct decode_job job = { .capture = &capture };
 	u64 narrowest = ~0ULL;
 
-	list_append(&capture.sources, *source);
-	list_append(&capture.code.segments, probe_code());
-	capture_assemble(&capture);
-	list_append(&job.sources, (struct source_stats){ .source = capture.sources.at });
-	if (decode(&job, &probes->consumer))
-		return FAILED;
 	if (probes->seen != PROBES)
 		return fail("a trial run traced %zu of its %d system calls", probes->seen, PROBES);
 
@@ -125,21 +70,26 @@ static int read_probes(const struct trace_source *source, struct probes *probes,
 	return 0;
 }
 
-int clock_measure(const struct traced_cpu *cpu, struct change *change, struct clock_sample *sample)
+int clock_measure(const struct traced_cpu *cpu, struct clock_sample *sample)
 {
-	struct traced_cpu trial = { .unit = cpu->unit, .sink = cpu->sink };
-	struct session session = { .at = &trial, .count = 1 };
-	struct probes probes = { .consumer = { .take = take } };
-	size_t before = change->count;
-	cpu_set_t usual;
-	int ret;
+	u64 address = (uintptr_t)code_of(syscall);
+	struct location span = { .low = address, .high = address + PROBE_CODE_SIZE - 1 };
+	struct probes probes = {};
+	struct request request = {};
 
-	if (move_to_cpu(cpu->unit->cpu, &usual))
-		return fail("etmctl cannot run on CPU %u: %m", cpu->unit->cpu);
-	ret = trace_probes(&session, change, &probes);
-	change_undo(change, before);
-	move_back(&usual);
-	return ret ?: read_probes(&session.at->source, &probes, sample);
+	probes.trial = (struct trial){
+		.consumer.take = take,
+		.cpu = { .unit = cpu->unit, .sink = cpu->sink },
+		.code = { .address = address,
+			  .bytes = { .data = code_of(syscall), .size = PROBE_CODE_SIZE } },
+		.work = make_calls,
+	};
+	list_append(&request, (struct setting){ .id = OPT_TIMESTAMPS });
+	list_append(&request, (struct setting){ .id = OPT_USER });
+	list_append(&request, (struct setting){ .id = OPT_RANGE, .location = span });
+	if (trial_plan(&probes.trial, &request) || trial_run(&probes.trial))
+		return FAILED;
+	return read_probes(&probes, sample);
 }
 
 int clock_between(const struct clock_sample *first, const struct clock_sample *last,

@@ -4,8 +4,8 @@
 #include <limits.h>
 
 #include "recording.h"
+#include "session/hit.h"
 
-#define FREEZE_DIR "kernel/coresight-etmx"
 /* The driver's limits. A sysfs file takes less than the smallest page. */
 #define MAX_WATCHES   16
 #define MAX_CONDITION 4095
@@ -30,6 +30,7 @@ static int location_condition(struct recording *recording, const char *text, con
 	if (ret)
 		return ret;
 	if (!place.program) {
+		list_append(&recording->flight.in_kernel, place.address);
 		*condition = format("kernel %d 0x%llx", pid, place.address);
 		return 0;
 	}
@@ -49,7 +50,7 @@ static bool is_event(const char *text)
 static int check_driver_takes(const struct strings *stop_on)
 {
 	if ((stop_on->count > 1 || same(stop_on->at[0], "crash")) &&
-	    access(sys_path(FREEZE_DIR "/frozen_details"), F_OK))
+	    access(sys_path(DRIVER_DIR "/frozen_details"), F_OK))
 		return fail(
 			"the coresight-etmx that is loaded is too old for this --stop-on; install this release's, and run 'rmmod coresight-etmx; modprobe coresight-etmx'");
 	return 0;
@@ -77,17 +78,20 @@ int flight_plan(struct recording *recording)
 	if (strlen(recording->flight.condition) > MAX_CONDITION)
 		return fail(
 			"the paths of the files that --stop-on names are too long together; name fewer places");
+	cross_trigger_plan(recording);
 	return check_driver_takes(stop_on);
 }
 
 int flight_arm(struct recording *recording)
 {
-	if (!change_file(&recording->change, sys_path(FREEZE_DIR), "freeze_on",
+	if (recording->flight.trigger.count)
+		return cross_trigger_arm(recording);
+	if (!change_file(&recording->change, sys_path(DRIVER_DIR), "freeze_on",
 			 recording->flight.condition))
 		return 0;
 	if (errno == EBUSY)
 		return fail("something else is waiting to freeze the units; write 'none' to %s",
-			    sys_path(FREEZE_DIR "/freeze_on"));
+			    sys_path(DRIVER_DIR "/freeze_on"));
 	if (errno == EOPNOTSUPP || errno == ENOSYS)
 		return fail(
 			"this kernel lacks what --stop-on needs; build it with CONFIG_TRACEPOINTS, CONFIG_KPROBES and CONFIG_UPROBE_EVENTS");
@@ -96,44 +100,24 @@ int flight_arm(struct recording *recording)
 
 int flight_open(void)
 {
-	return open(sys_path(FREEZE_DIR "/frozen"), O_RDONLY | O_CLOEXEC);
-}
-
-static u64 field(const char *line, const char *name)
-{
-	const char *found = strstr(line, format(" %s=", name));
-
-	return found ? strtoull(strchr(found, '=') + 1, NULL, 0) : 0;
+	return open(sys_path(DRIVER_DIR "/frozen"), O_RDONLY | O_CLOEXEC);
 }
 
 /* Through the descriptor that is polled, since reading it is what makes poll() wait again. */
 bool flight_is_frozen(int fd, struct freeze *freeze)
 {
 	char line[256] = "";
-	const char *cause = line + strlen("cause=");
 
 	if (pread(fd, line, sizeof(line) - 1, 0) < 0 || !starts_with(line, "cause="))
 		return false;
-	*freeze = (struct freeze){
-		.watches = freeze->watches,
-		.awaited = freeze->awaited,
-		.cause = format("%.*s", (int)strcspn(cause, " "), cause),
-		.cpu = field(line, "cpu"),
-		.pid = field(line, "pid"),
-		.tid = field(line, "tid"),
-		.pc = field(line, "pc"),
-		.address = field(line, "address"),
-		.signal = field(line, "signal"),
-		.time = field(line, "time"),
-	};
-	freeze->has_address = !same(freeze->cause, "location");
+	hit_parse(line, freeze);
 	return true;
 }
 
 /* The other keys are the capture's. A newer driver may have more, which do no harm. */
 static void read_details(struct freeze *freeze)
 {
-	char *lines = attr_read(sys_path(FREEZE_DIR), "frozen_details");
+	char *lines = attr_read(sys_path(DRIVER_DIR), "frozen_details");
 
 	while (lines) {
 		char *value = strsep(&lines, "\n");
@@ -150,7 +134,7 @@ static void read_details(struct freeze *freeze)
 
 static struct bytes read_stack(void)
 {
-	FILE *file __close_file = fopen(sys_path(FREEZE_DIR "/frozen_stack"), "re");
+	FILE *file __close_file = fopen(sys_path(DRIVER_DIR "/frozen_stack"), "re");
 	u8 *data = alloc(MAX_STACK);
 
 	return (struct bytes){ .data = data, .size = file ? fread(data, 1, MAX_STACK, file) : 0 };

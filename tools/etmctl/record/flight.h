@@ -3,6 +3,7 @@
 #ifndef RECORD_FLIGHT_H
 #define RECORD_FLIGHT_H
 
+#include "device/cti.h"
 #include "session/session.h"
 
 struct recording;
@@ -10,6 +11,11 @@ struct recording;
 struct flight {
 	/* What the driver is told to wait for: a line for each --stop-on. */
 	const char *condition;
+	/* The addresses of those that are places in the kernel. */
+	struct numbers in_kernel;
+	/* Empty unless hardware is to stop the sinks. Its events are numbered from @first_event. */
+	struct cross_trigger trigger;
+	size_t first_event;
 };
 
 int flight_check_driver(const struct session *session);
@@ -22,5 +28,12 @@ int flight_open(void);
 bool flight_is_frozen(int fd, struct freeze *freeze);
 /* Once the units have stopped, since the freeze may have come after the wait was over. */
 void flight_read(struct freeze *freeze);
+
+/* cross-trigger.c. If the board can do without the driver, the first adds events to the request. */
+void cross_trigger_plan(struct recording *recording);
+int cross_trigger_arm(struct recording *recording);
+bool cross_trigger_has_fired(const struct recording *recording);
+/* Once the sinks have been read: fills in the capture's freeze. */
+void cross_trigger_read(struct recording *recording);
 
 #endif

@@ -58,12 +58,6 @@ static struct traced_cpu *traced_cpu_of(const struct session *session, unsigned 
 	return NULL;
 }
 
-/* The read waits for a CPU that is half-way up, whose TRBE would be reset once more. */
-static bool is_online(unsigned int number)
-{
-	return attr_number_or(sys_path(format(CPU_DIR "%u", number)), "online", 1);
-}
-
 /* Returns whether it is back. */
 static bool follow_cpu(struct recording *recording, unsigned int number)
 {
@@ -73,7 +67,7 @@ static bool follow_cpu(struct recording *recording, unsigned int number)
 
 	if (sideband_lost_cpu(sideband, number) && ops->went_offline)
 		ops->went_offline(cpu, &recording->folder);
-	if (sideband->cpus.at[number].is_open || !is_online(number))
+	if (sideband->cpus.at[number].is_open || !cpu_is_online(number))
 		return false;
 
 	if (sideband_open_cpu(sideband, number) || (ops->came_online && ops->came_online(cpu)))

@@ -5,19 +5,6 @@
 #include "recording.h"
 #include "device/state.h"
 
-/* Decoding begins at a sync point, so a ring should hold this many from each CPU. */
-#define SYNCS_IN_A_RING 64
-
-static void shorten_sync_period(const struct session *session, struct traced_cpu *cpu)
-{
-	const struct etmx_caps *caps = &cpu->unit->caps;
-	u64 size = fixed_sink_size(cpu->sink);
-
-	if (size)
-		back_end_of(caps)->limit_sync_period(caps, &cpu->image,
-						     size / session->count / SYNCS_IN_A_RING);
-}
-
 /* Whose passing sets off a trigger: one thread at most, as most cores have one comparator. */
 static u32 trigger_owner(const struct target *target, const struct unit *unit)
 {

@@ -69,7 +69,7 @@ static int apply_images(struct recording *recording)
 /* It lasts while the file is open, which is until etmctl exits. */
 static void hold_off_idle(const struct recording *recording)
 {
-	const char *at_risk = NULL;
+	const char *at_risk = recording->flight.trigger.count ? "the CTIs' settings" : NULL;
 	const __s32 no_latency = 0;
 	int fd;
 
@@ -108,7 +108,7 @@ static bool sample_clock(struct recording *recording, struct clock_sample *sampl
 		if (!image_has_feature(&cpu->unit->caps, &cpu->image, OPT_TIMESTAMPS))
 			continue;
 		has_timestamps = true;
-		if (!clock_measure(cpu, &recording->change, sample))
+		if (!clock_measure(cpu, sample))
 			return true;
 	}
 	if (has_timestamps)
@@ -212,7 +212,9 @@ static int trace_target(struct recording *recording)
 	if (target->ending)
 		note("%s %s", target->name, target->ending);
 
-	if (recording->job->stop_on.count)
+	if (recording->flight.trigger.count)
+		cross_trigger_read(recording);
+	else if (recording->job->stop_on.count)
 		flight_read(&capture->freeze);
 	capture->ending = target->ending;
 	finish_history(recording);

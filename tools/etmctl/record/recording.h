@@ -55,7 +55,7 @@ struct clock_sample {
 	u64 time;
 };
 
-int clock_measure(const struct traced_cpu *cpu, struct change *change, struct clock_sample *sample);
+int clock_measure(const struct traced_cpu *cpu, struct clock_sample *sample);
 int clock_between(const struct clock_sample *first, const struct clock_sample *last,
 		  struct clock *clock);
 

@@ -130,13 +130,13 @@ static void follow_hotplug(struct watcher *watcher)
 	list_rings(watcher);
 }
 
-/* With nothing to show or save, etmctl sleeps, and so stays out of the trace. */
+/* With nothing to show, save or look at, etmctl sleeps, and so stays out of the trace. */
 static int timeout_ms(const struct watcher *watcher, u64 now)
 {
 	u64 wake = min_t(u64, watcher->deadline,
 			 generated_next_due(&watcher->recording->sideband.generated));
 
-	if (watcher->shows_progress || watcher->streams)
+	if (watcher->shows_progress || watcher->streams || watcher->recording->flight.trigger.count)
 		wake = min_t(u64, wake, watcher->next_tick);
 	if (wake == ~0ULL)
 		return -1;
@@ -154,6 +154,8 @@ static bool is_over(struct watcher *watcher, u64 now)
 	else if (fds[TARGET].revents)
 		target->ending = "ended";
 	if (fds[FROZEN].fd >= 0 && flight_is_frozen(fds[FROZEN].fd, &recording->capture.freeze))
+		return true;
+	if (recording->flight.trigger.count && cross_trigger_has_fired(recording))
 		return true;
 	if (target->ending || (fds[SIGNALS].revents && take_signal(fds[SIGNALS].fd, target)))
 		return true;
@@ -197,7 +199,9 @@ int watch(struct recording *recording)
 {
 	const struct record_job *job = recording->job;
 	int signals __close_fd = open_signals();
-	int frozen __close_fd = job->stop_on.count ? flight_open() : -1;
+	int frozen __close_fd = job->stop_on.count && !recording->flight.trigger.count ?
+					flight_open() :
+					-1;
 	int uevents __close_fd = open_uevents();
 	int resumes __close_fd = open_resumes();
 	struct watcher watcher = {

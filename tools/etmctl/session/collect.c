@@ -123,7 +123,7 @@ void session_finish(struct session *session, struct capture *capture, struct cap
 }
 
 /* Read afresh, since the run may have loaded modules or flipped static branches. */
-static void add_kernel(const struct session *session, struct capture *capture)
+void session_add_kernel(const struct session *session, struct capture *capture)
 {
 	struct strings shared = {};
 
@@ -147,7 +147,7 @@ int session_save(const struct session *session, struct capture *capture,
 	const char *unread = session->unread;
 	size_t size = 0;
 
-	add_kernel(session, capture);
+	session_add_kernel(session, capture);
 	if (!unread)
 		return capture_save(folder, capture);
 

@@ -11,6 +11,15 @@ static const char *sink_name_for(const struct unit *unit, const char *name)
 	return name;
 }
 
+static bool suits(const struct node *sink, const struct sink_choice *choice)
+{
+	const struct sink_ops *ops = sink->type->ops;
+
+	if (choice->outlasts_reset)
+		return ops->outlasts_reset && ops->outlasts_reset(sink);
+	return !ops->needs_program || choice->may_stream;
+}
+
 static int choose_sink(const struct unit *unit, const struct sink_choice *choice,
 		       struct node **chosen)
 {
@@ -21,13 +30,17 @@ static int choose_sink(const struct unit *unit, const struct sink_choice *choice
 	list_for_each(sink, &sinks) {
 		const struct sink_type *type = (*sink)->type;
 
-		if (!type || (type->ops->needs_program && !choice->may_stream))
+		if (!type || !suits(*sink, choice))
 			continue;
 		list_append(&buffers, *sink);
 		if (name ? same((*sink)->name, name) :
 			   !*chosen || type->preference > (*chosen)->type->preference)
 			*chosen = *sink;
 	}
+	if (choice->outlasts_reset && !*chosen && !why_no_buffer(unit))
+		return fail(
+			"%s would lose its trace in the reboot; that takes an ETF, an ETB, or an ETR with reserved memory",
+			name ?: "each of its sinks");
 	if (!buffers.count)
 		return fail(
 			"%s",

@@ -49,6 +49,8 @@ struct sink_choice {
 	u64 buffer_size;
 	bool keep_size;
 	bool compresses;
+	/* Only a sink whose trace will still be there after a warm reset. */
+	bool outlasts_reset;
 
 	/* etmctl stays for the whole run, which a TRBE needs. The rest is for those. */
 	bool may_stream;
@@ -95,7 +97,9 @@ int session_reserve(const struct session *session, const char *dir, struct captu
 void session_finish(struct session *session, struct capture *capture,
 		    struct capture_folder *folder);
 bool session_traces_kernel(const struct session *session);
-/* Adds the kernel's code if that may have been traced, and saves all that there is of @capture. */
+/* Adds the kernel's code, if that may have been traced. */
+void session_add_kernel(const struct session *session, struct capture *capture);
+/* Does that, and saves all that there is of @capture. */
 int session_save(const struct session *session, struct capture *capture,
 		 struct capture_folder *folder);
 const struct traced_cpu *first_on_sink(const struct session *session, const struct traced_cpu *cpu);

@@ -17,6 +17,7 @@ static int open_gauge(struct traced_cpu *cpu, u64 *size)
 static const struct sink_ops ops = {
 	SYSFS_SINK_OPS,
 	.start = sysfs_sink_start,
+	.outlasts_reset = sysfs_sink_always_outlasts_reset,
 	.fixed_size = fixed_size,
 	.open_gauge = open_gauge,
 };

@@ -22,11 +22,28 @@ static bool may_enlarge(const struct node *sink, const struct sink_choice *choic
 	       attr_number_or(sink->dir, "buffer_size", 0) == KERNEL_BUFFER_SIZE;
 }
 
+static bool outlasts_reset(const struct node *sink)
+{
+	return strstr(attr_read(sink->dir, "buf_modes_available") ?: "", "resrv");
+}
+
+/* The kernel would go on using a buffer of the usual kind that nobody has read. */
+static int start_in_reserved_memory(struct traced_cpu *cpu, const struct sink_choice *choice,
+				    struct change *change)
+{
+	if (!attr_number_or(cpu->sink->dir, "mgmt/ctl", 0))
+		sysfs_sink_discard(cpu->sink);
+	return change_file(change, cpu->sink->dir, "buf_mode_preferred", "resrv") ?:
+		       sysfs_sink_start(cpu, choice, change);
+}
+
 static int start(struct traced_cpu *cpu, const struct sink_choice *choice, struct change *change)
 {
 	const struct node *sink = cpu->sink;
 	size_t before;
 
+	if (choice->outlasts_reset)
+		return start_in_reserved_memory(cpu, choice, change);
 	if (sysfs_sink_activate(cpu, change) ||
 	    (choice->buffer_size && size_buffer(sink, choice->buffer_size, change)))
 		return FAILED;
@@ -53,7 +70,12 @@ static int open_gauge(struct traced_cpu *cpu, u64 *size)
 	return attr_read_number(sink->dir, "buffer_size", size) ?: sysfs_sink_open_gauge(cpu, 1);
 }
 
-static const struct sink_ops ops = { SYSFS_SINK_OPS, .start = start, .open_gauge = open_gauge };
+static const struct sink_ops ops = {
+	SYSFS_SINK_OPS,
+	.start = start,
+	.open_gauge = open_gauge,
+	.outlasts_reset = outlasts_reset,
+};
 
 const struct sink_type etr_sink = {
 	.name = "etr",

@@ -42,6 +42,8 @@ struct sink_ops {
 	int (*keep_triggers)(struct traced_cpu *cpu);
 	/* In bytes. Without this, it writes to memory, and takes --buffer-size. */
 	u64 (*fixed_size)(const struct node *sink);
+	/* Whether it can keep its trace through a warm reset. */
+	bool (*outlasts_reset)(const struct node *sink);
 	/* Changes @cpu's image, before it is written, to suit the sink. */
 	int (*adapt_image)(struct traced_cpu *cpu);
 	/* Whether @drain will be able to, without opening it. */
@@ -57,7 +59,7 @@ struct sink_ops {
 	void (*close)(const struct traced_cpu *cpu);
 };
 
-extern const struct sink_type etb_sink, etf_sink, etr_sink, trbe_sink;
+extern const struct sink_type etb_sink, etf_sink, etr_sink, smb_sink, trbe_sink;
 /* For board_link(). */
 extern const struct sink_type *const sink_types[];
 
@@ -69,6 +71,9 @@ static inline const struct sink_ops *sink_ops_of(const struct traced_cpu *cpu)
 
 /* In bytes; 0 for a sink that writes to memory. */
 u64 fixed_sink_size(const struct node *sink);
+
+/* Decoding begins at a sync point, so a ring of a fixed size should hold many from each CPU. */
+void shorten_sync_period(const struct session *session, struct traced_cpu *cpu);
 
 /* spool.c: adds to the file of @cpu's sink. What @folder cannot take stays in memory. */
 void spool_append(struct traced_cpu *cpu, struct capture_folder *folder, struct bytes bytes);

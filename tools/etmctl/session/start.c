@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starts a run that outlasts etmctl. */
 #include "commands.h"
+#include "panic.h"
 
 static void warn_about(const struct unit *unit)
 {
@@ -10,6 +11,16 @@ static void warn_about(const struct unit *unit)
 		unit_warn_if_silent(unit, &image);
 	if (why_at_risk(unit))
 		note("warning: CPU %u: %s", unit->cpu, why_at_risk(unit));
+}
+
+static int start(struct session *session, const struct sink_choice *choice, bool may_skip,
+		 struct change *change)
+{
+	if (!choice->outlasts_reset)
+		return session_start(session, choice, may_skip, change);
+	if (panic_configure(session, change) || session_start(session, choice, may_skip, change))
+		return FAILED;
+	return panic_arm(session, change);
 }
 
 int start_run(const char *cpus, const struct sink_choice *choice)
@@ -25,7 +36,7 @@ int start_run(const char *cpus, const struct sink_choice *choice)
 		warn_about(cpu->unit);
 
 	change_begin(&change);
-	if (change_finish(&change, session_start(&session, choice, !cpus, &change)))
+	if (change_finish(&change, start(&session, choice, !cpus, &change)))
 		return FAILED;
 	session_remember(&session);
 	return 0;

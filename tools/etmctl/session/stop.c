@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stops the run that is in progress, whoever started it, and saves its trace and its state. */
 #include "commands.h"
+#include "panic.h"
 #include "sink.h"
 
 static int prepare_capture(struct session *session, const struct strings *code_files,
@@ -65,6 +66,7 @@ int stop_run(const char *dir, const struct strings *code_files, const char *stat
 	if (!ret && state_path)
 		ret = save_running_state(&board, &state, state_path);
 	if (!ret) {
+		panic_disarm(&session);
 		if (dir)
 			session_finish(&session, &capture, &folder);
 		else

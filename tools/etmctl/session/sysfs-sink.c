@@ -76,38 +76,59 @@ static const char *device_of(const struct node *sink)
 	return format("/dev/%s", sink->name);
 }
 
-static int cannot_read(const struct node *sink)
+static int cannot_read(const char *path)
 {
-	return fail("cannot read the trace from %s: %m; 'etmctl doctor' may say why",
-		    device_of(sink));
+	return fail("cannot read the trace from %s: %m; 'etmctl doctor' may say why", path);
 }
 
 int sysfs_sink_check_readable(const struct node *sink)
 {
-	return access(device_of(sink), R_OK) ? cannot_read(sink) : 0;
+	return access(device_of(sink), R_OK) ? cannot_read(device_of(sink)) : 0;
 }
 
-/* Closing the device empties the sink, so memory comes first, and a part is kept too. */
-static int read_sink(const struct node *sink, struct bytes *bytes)
+/* Closing a sink's device empties it, so memory comes first, and a part is kept too. */
+int read_device(const char *path, size_t size, struct bytes *bytes)
 {
-	size_t capacity = READ_SIZE + attr_number_or(sink->dir, "buffer_size", 0), size = 0;
+	size_t capacity = READ_SIZE + size, used = 0;
 	u8 *data = alloc(capacity);
-	int fd __close_fd = open(device_of(sink), O_RDONLY | O_CLOEXEC);
+	int fd __close_fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t got = -1;
 
-	while (fd >= 0 && (got = read(fd, data + size, capacity - size)) > 0) {
-		size += got;
-		if (size == capacity) {
+	while (fd >= 0 && (got = read(fd, data + used, capacity - used)) > 0) {
+		used += got;
+		if (used == capacity) {
 			capacity *= 4;
-			data = memcpy(alloc(capacity), data, size);
+			data = memcpy(alloc(capacity), data, used);
 		}
 	}
+	*bytes = (struct bytes){ .data = data, .size = used };
+	return got < 0 ? cannot_read(path) : 0;
+}
+
+static int read_sink(const struct node *sink, struct bytes *bytes)
+{
+	int ret = read_device(device_of(sink), attr_number_or(sink->dir, "buffer_size", 0), bytes);
 
 	/* An ETB gives its whole RAM, used or not. */
-	while (size >= FRAME_SIZE && is_padding(data + size - FRAME_SIZE))
-		size -= FRAME_SIZE;
-	*bytes = (struct bytes){ .data = data, .size = size };
-	return got < 0 ? cannot_read(sink) : 0;
+	while (bytes->size >= FRAME_SIZE && is_padding(bytes->data + bytes->size - FRAME_SIZE))
+		bytes->size -= FRAME_SIZE;
+	return ret;
+}
+
+/* One that holds nothing may refuse to be read. */
+void sysfs_sink_discard(const struct node *sink)
+{
+	struct scratch scratch;
+	struct bytes bytes;
+
+	scratch_begin(&scratch);
+	read_sink(sink, &bytes);
+	scratch_end(&scratch, 0);
+}
+
+bool sysfs_sink_always_outlasts_reset(const struct node *sink)
+{
+	return true;
 }
 
 int sysfs_sink_save(struct traced_cpu *cpu, struct capture_folder *folder, bool is_gap)

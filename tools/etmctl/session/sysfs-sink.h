@@ -15,6 +15,12 @@ void sysfs_sink_stop(const struct traced_cpu *cpu);
 const char *sysfs_sink_at_risk(const struct traced_cpu *cpu, bool has_threads);
 int sysfs_sink_drain(struct traced_cpu *cpu, struct capture_folder *folder);
 int sysfs_sink_check_readable(const struct node *sink);
+/* Throws away what it holds from an earlier run. */
+void sysfs_sink_discard(const struct node *sink);
+/* For one with RAM of its own. */
+bool sysfs_sink_always_outlasts_reset(const struct node *sink);
+/* All that is in the file @path, which is likely to be @size bytes or less. */
+int read_device(const char *path, size_t size, struct bytes *bytes);
 bool sysfs_sink_has_ended(const struct traced_cpu *cpu);
 bool sysfs_sink_was_reset(const struct traced_cpu *cpu);
 int sysfs_sink_save(struct traced_cpu *cpu, struct capture_folder *folder, bool is_gap);

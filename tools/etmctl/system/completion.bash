@@ -19,6 +19,8 @@ _etmctl() {
 		words="native opencsd"
 	elif [ "$previous" = --weight ]; then
 		words="instructions time cycles"
+	elif [ "$previous" = --stop-on ] && [ "${COMP_WORDS[1]}" = start ]; then
+		words=panic
 	elif [ "$previous" = --stop-on ]; then
 		words="crash data-abort"
 	elif [ "$previous" = --core ] && [ "${COMP_WORDS[1]}" = decode ]; then

@@ -4,7 +4,7 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
-# For the files that systemd and modprobe would not find under PREFIX.
+# For the files that systemd, udev and modprobe would not find under PREFIX.
 SYSLIBDIR ?= /lib
 
 SYSTEM := tools/etmctl/system
@@ -27,6 +27,8 @@ $(call $(1),644,$(SYSTEM)/completion.bash,$(PREFIX)/share/bash-completion/comple
 $(foreach header,$(wildcard tools/etmctl/include/*.h),
 $(call $(1),644,$(header),$(PREFIX)/include/$(notdir $(header))))
 $(call $(1),644,$(SYSTEM)/etmctl-restore.service,$(PREFIX)/lib/systemd/system/etmctl-restore.service)
+$(call $(1),644,$(SYSTEM)/etmctl-panic.service,$(PREFIX)/lib/systemd/system/etmctl-panic.service)
+$(call $(1),644,$(SYSTEM)/etmctl-panic.rules,$(SYSLIBDIR)/udev/rules.d/81-etmctl-panic.rules)
 $(call $(1),755,$(SYSTEM)/sleep-hook,$(SYSLIBDIR)/systemd/system-sleep/etmctl)
 endef
 
@@ -39,7 +41,10 @@ endef
 # Only root's own system has a cache of libraries to bring up to date.
 ldconfig = $(if $(DESTDIR),,[ ! -w /etc/ld.so.cache ] || PATH="$$PATH:/sbin" ldconfig)
 
-modprobe_rule = $(call $(1),644,$(SYSTEM)/coresight-etmx.conf,$(SYSLIBDIR)/modprobe.d/coresight-etmx.conf)
+define loading_rules
+$(call $(1),644,$(SYSTEM)/coresight-etmx.rules,$(SYSLIBDIR)/udev/rules.d/81-coresight-etmx.rules)
+$(call $(1),644,$(SYSTEM)/coresight-etmx.conf,$(SYSLIBDIR)/modprobe.d/coresight-etmx.conf)
+endef
 
 # A staging folder has no kernel in it, and so no index to bring up to date.
 depmod = [ ! -e $(call staged,$(SYSLIBDIR))/modules/$(1)/modules.order ] || \
@@ -65,12 +70,11 @@ install-library: $(O)/$(SONAME)
 	ln -sf $(SONAME) $(call staged,$(LIBDIR)/libetmtrace.so)
 	$(ldconfig)
 
-# The rule comes last: without our module it would leave a board with no driver.
 install-module:
 	$(if $(MODULE_RELEASE),,$(error cannot read $(MODULE); run 'make module' first))
 	$(call install_file,644,$(MODULE),$(SYSLIBDIR)/modules/$(MODULE_RELEASE)/updates/$(notdir $(MODULE)))
 	$(call depmod,$(MODULE_RELEASE))
-	$(call modprobe_rule,install_file)
+	$(call loading_rules,install_file)
 
 install-dkms:
 	$(remove_dkms)
@@ -78,14 +82,14 @@ install-dkms:
 	cp -r driver/* $(call staged,$(DKMS_SOURCE))
 	chmod -R u=rwX,go=rX $(call staged,$(DKMS_SOURCE))
 	$(if $(DESTDIR),,dkms install coresight-etmx/$(VERSION))
-	$(call modprobe_rule,install_file)
+	$(call loading_rules,install_file)
 
 uninstall:
 	$(call etmctl_files,remove_file)
 	$(call library_files,remove_file)
 	rm -f $(call staged,$(LIBDIR)/libetmtrace.so)
 	$(ldconfig)
-	$(call modprobe_rule,remove_file)
+	$(call loading_rules,remove_file)
 	$(remove_dkms)
 	for module in $(call staged,$(SYSLIBDIR))/modules/*/updates/$(notdir $(MODULE)); do \
 		[ -e "$$module" ] || continue; \

@@ -23,7 +23,7 @@ void freeze_add_watch(struct freeze *freeze, const char *text)
 
 bool freeze_is_fault(const struct freeze *freeze)
 {
-	return !same(freeze->cause, "location") && !freeze->at_delivery;
+	return freeze_is_exact(freeze) && !same(freeze->cause, "location") && !freeze->at_delivery;
 }
 
 const char *freeze_text(const struct freeze *freeze)
@@ -31,10 +31,12 @@ const char *freeze_text(const struct freeze *freeze)
 	const char *address = freeze->has_address ? format(" for address 0x%llx", freeze->address) :
 						    "";
 
-	if (same(freeze->cause, "location"))
+	if (same(freeze->cause, "location") || same(freeze->cause, "trigger"))
 		return format("reached %s", freeze->watch < freeze->watches.count ?
 						    escape(freeze->watches.at[freeze->watch], "") :
 						    "the location");
+	if (same(freeze->cause, "panic"))
+		return "made the kernel panic";
 	if (same(freeze->cause, "oops"))
 		return format("caused an oops%s", address);
 	return format("got signal %llu (%s)%s", freeze->signal, strsignal((int)freeze->signal),
@@ -61,7 +63,7 @@ static int take_register(struct freeze *freeze, const char *key, const char *val
 
 static int take_cause(struct freeze *freeze, const char *value)
 {
-	static const char *const causes[] = { "signal", "oops", "location" };
+	static const char *const causes[] = { "signal", "oops", "location", "trigger", "panic" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(causes); i++) {
 		if (is(value, causes[i])) {
@@ -69,7 +71,7 @@ static int take_cause(struct freeze *freeze, const char *value)
 			return 0;
 		}
 	}
-	return fail("the cause is signal, oops or location, not '%s'", value);
+	return fail("the cause is signal, oops, location, trigger or panic, not '%s'", value);
 }
 
 int freeze_take_line(struct freeze *freeze, const char *key, const char *value)

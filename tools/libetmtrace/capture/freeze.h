@@ -14,7 +14,7 @@ struct freeze {
 	struct strings watches;
 	/* All of them, in words; NULL if this is no flight recording. */
 	const char *awaited;
-	/* "signal", "oops" or "location"; NULL if it never happened. */
+	/* "signal", "oops", "location", "trigger" or "panic"; NULL if it never happened. */
 	const char *cause;
 	/* The index of the one that came. */
 	u64 watch;
@@ -44,6 +44,12 @@ static inline bool freeze_has_registers(const struct freeze *freeze)
 }
 
 void freeze_add_watch(struct freeze *freeze, const char *text);
+/* Whether the trace has an exception at @pc. After a panic or a cross trigger, it just ends. */
+static inline bool freeze_is_exact(const struct freeze *freeze)
+{
+	return !same(freeze->cause, "panic") && !same(freeze->cause, "trigger");
+}
+
 /* Whether the instruction at @freeze->pc caused it, by faulting. */
 bool freeze_is_fault(const struct freeze *freeze);
 /* What the thread did, as in "got signal 6 (Aborted)". */

@@ -18,7 +18,8 @@ static inline bool is_frozen_thread(const struct freeze *freeze, const struct co
 /* Demand paging, or an interrupt, may have stopped at the same place before: the last one counts. */
 static inline bool may_be_freeze(const struct freeze *freeze, const struct event *event)
 {
-	if (event->type != EVENT_EXCEPTION || !is_frozen_thread(freeze, &event->context))
+	if (event->type != EVENT_EXCEPTION || !freeze_is_exact(freeze) ||
+	    !is_frozen_thread(freeze, &event->context))
 		return false;
 	/* The kernel steps back, so as to repeat a system call that the signal cut short. */
 	if (freeze->at_delivery &&
