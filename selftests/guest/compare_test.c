@@ -88,7 +88,9 @@ CASE(every_mainline_file_is_there_and_reads_the_same)
 		"/etm1; echo $(find . mgmt trcidr -maxdepth 1 -type f | grep -v waiting_for | sort)");
 	mainline = listing(files);
 	load_driver(OURS);
-	EXPECT_EQ(54 + 14 + 12 + 2, split(files, " ").count);
+	/* 5.10 has neither ts_source nor mgmt/trcdevarch. */
+	EXPECT_EQ(53 + 13 + 12 + 2 + !!strstr(files, "ts_source") + !!strstr(files, "trcdevarch"),
+		  split(files, " ").count);
 	EXPECT_STREQ("", differences(mainline, listing(files)));
 }
 

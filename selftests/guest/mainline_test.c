@@ -51,17 +51,20 @@ CASE(both_drivers_get_the_same_registers_by_set_dry_run_and_restore)
 	allow_deep_idle(false);
 	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
 		const char *ours;
-		u64 violations;
+		u64 violations, in_any_run;
 
 		load_driver(OURS);
 		ours = sh("etmctl set %s; %s", requests[i], look);
 		load_driver(MAINLINE);
+		/* On 5.10, it commits one by itself at each enable. */
 		violations = model_count(0, "violations");
+		sh("%s", look);
+		in_any_run = model_count(0, "violations") - violations;
 		EXPECT_STREQ(ours, sh("etmctl set %s; etmctl save state; %s", requests[i], look));
 		EXPECT_STREQ(ours, sh("etmctl reset; etmctl set --dry-run %s | sh -e; %s",
 				      requests[i], look));
 		EXPECT_STREQ(ours, sh("etmctl reset; etmctl restore state; %s", look));
-		EXPECT_EQ(violations, model_count(0, "violations"));
+		EXPECT_EQ(violations + 4 * in_any_run, model_count(0, "violations"));
 	}
 }
 

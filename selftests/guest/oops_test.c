@@ -43,8 +43,9 @@ CASE(an_oops_freezes_before_its_report_is_printed)
 	calls = sh("etmctl decode --format calls capture | sed -n '/ oops_on_purpose$/,$p'");
 	EXPECT_HAS(calls, is_armv7() ? "do_DataAbort" : "do_mem_abort");
 	/* It is inside the first, which has yet to reach a console. */
-	EXPECT_EQ(1, count_lines(calls, "_printk"));
-	EXPECT_LACKS(calls, "console_unlock");
+	EXPECT_EQ(1, count_lines(calls, "_printk") + count_lines(calls, "printk"));
+	/* 5.10, whose function has the second name, tells of a line only on its way there. */
+	EXPECT_LACKS(calls, count_lines(calls, "printk") ? "console_write" : "console_unlock");
 }
 
 /* Only one CPU is traced, since another could fill a small sink before the freeze. */

@@ -99,7 +99,8 @@ CASE(each_option_changes_the_packets_and_staged_ones_do_not)
 
 	for (int cpu = 0; cpu < cpu_count(); cpu++)
 		set_files(cpu, "mode=8001870");
-	perf_record(filtered("etmctl/u", "filter fib"), "./workload fib 10");
+	perf_record(filtered(has_configurations() ? "etmctl/u" : "/u", "filter fib"),
+		    "./workload fib 10");
 	plain = packets();
 	EXPECT_LT(0, count_of(plain, "I_ATOM"));
 	EXPECT_EQ(0, count_of(plain, "I_TIMESTAMP"));
@@ -117,6 +118,8 @@ CASE(each_option_changes_the_packets_and_staged_ones_do_not)
 	EXPECT_GT(count_of(plain, "I_ADDR") - 100, count_of(rich, "I_ADDR"));
 	EXPECT_LE(177, count_lines(branch_sources(), "fib"));
 
+	if (!has_perf_option("branch_broadcast"))
+		return;
 	perf_record(filtered("branch_broadcast/u", "filter fib"), "./workload fib 10");
 	EXPECT_LT(count_of(plain, "I_ADDR") + 100, count_of(packets(), "I_ADDR"));
 }
@@ -168,6 +171,7 @@ CASE(etmctl_opts_in_to_the_staged_triggers_whose_state_follows_the_thread)
 {
 	const char *before;
 
+	NEEDS_CONFIGURATIONS();
 	for (int cpu = 0; cpu < cpu_count(); cpu++) {
 		for (int n = 0; n < 3; n++)
 			set_files(cpu, "regs/trcacvr%d=%llx", n,
@@ -190,6 +194,7 @@ CASE(autofdo_strobes)
 {
 	int all, some;
 
+	NEEDS_CONFIGURATIONS();
 	perf_record(THREAD "/u", "./workload fib 14");
 	all = count_lines(branch_sources(), "fib");
 	sh("cd " CONFIGFS
@@ -215,6 +220,7 @@ CASE(autofdo_strobes)
 
 CASE(conflicts_are_refused)
 {
+	NEEDS_CONFIGURATIONS();
 	NEEDS_MODEL();
 	EXPECT_STREQ("no counter or selector is left for timestamps; leave that option out",
 		     refusal(THREAD "autofdo,timestamp/u"));
@@ -234,6 +240,7 @@ CASE(conflicts_are_refused)
 
 CASE(a_refusal_is_explained_once_however_often_the_thread_sleeps)
 {
+	NEEDS_CONFIGURATIONS();
 	perf_record(THREAD "etmctl,preset=1/u", "./workload naps 30");
 	EXPECT_EQ(1, count_of(sh("dmesg"), "cannot enable for perf"));
 }
@@ -270,6 +277,7 @@ CASE(the_cycle_threshold_comes_from_config3)
 
 CASE(a_configuration_enabled_in_configfs_applies_to_sysfs_runs_and_outlasts_a_reload)
 {
+	NEEDS_CONFIGURATIONS();
 	NEEDS_DEVICE("tmc_etr0");
 	sh("cd " CONFIGFS "/configurations/autofdo; echo 1 > enable; echo 1 > preset");
 	load_driver(OURS);

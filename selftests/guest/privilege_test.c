@@ -5,7 +5,8 @@
 #define KERNEL_ADDRESS "ffff8000dead"
 #define OUR_FILES                                                                      \
 	"$(find " PMU "/cpu0/ /sys/kernel/coresight-etmx /sys/module/coresight_etmx/ " \
-	"/sys/bus/*/drivers/" OURS " /sys/kernel/config/cs-syscfg/configurations/etmctl -type f)"
+	"/sys/bus/*/drivers/" OURS                                                     \
+	" /sys/kernel/config/cs-syscfg/configurations/etmctl -type f 2>/dev/null)"
 
 #define LIST_WRITABLE \
 	"for file in " OUR_FILES "; do true 2> /dev/null >> $file && echo $file || :; done"

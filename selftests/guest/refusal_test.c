@@ -12,7 +12,8 @@ static const char *board_state(void)
 
 CASE(a_healthy_board_has_no_complaint)
 {
-	const char *report = sh("etmctl doctor");
+	const char *report = sh("etmctl doctor%s",
+				has_configurations() ? "" : " | grep -v 'they need Linux 6.1'");
 
 	EXPECT_HAS(report, "the ETM driver is coresight-etmx");
 	EXPECT_LACKS(report, "problem");
@@ -30,8 +31,7 @@ CASE(no_driver)
 
 CASE(no_coresight_core)
 {
-	const char *others =
-		"coresight-funnel coresight-replicator coresight-tmc coresight-etb10 coresight-tpiu coresight-trbe";
+	const char *others = sh("cd /sys/module/coresight/holders; ls | grep -v etm | xargs");
 
 	NEEDS_MODEL();
 	load_driver(NULL);

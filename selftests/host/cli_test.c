@@ -234,4 +234,15 @@ CASE(doctor_names_what_the_device_tree_lacks)
 	EXPECT_EQ(1, run("etmctl doctor").status);
 }
 
+CASE(a_system_memory_buffer_is_a_sink)
+{
+	setenv("SYSFS_PATH", "sys", true);
+	make_sysfs();
+	sh("cd sys; mkdir -p ultra_smb0/mgmt; echo 0 > ultra_smb0/enable_sink; echo 0x10000 > ultra_smb0/mgmt/buf_size\n"
+	   "ln -s $PWD/ultra_smb0 bus/coresight/devices; ln -s $PWD/ultra_smb0 funnel0/connections/out:0");
+	EXPECT_HAS(sh("etmctl doctor"), "CPU 0 reaches ultra_smb0");
+	EXPECT_HAS(sh("etmctl list"), "ultra_smb0");
+	EXPECT_LACKS(sh("etmctl list"), "off chip");
+}
+
 TEST_HARNESS_MAIN

@@ -36,8 +36,13 @@ FIXTURE_TEARDOWN_PARENT(board)
 /* A case that skips for its kernel's sake must be in that kernel's list, in selftests/kernels. */
 #define NEEDS_RUNS_TO_OUTLAST_HOTPLUG() \
 	SKIP_UNLESS(!going_offline_ends_a_run(), "this kernel ends a run when its CPU goes offline")
+#define NEEDS_CONFIGURATIONS() \
+	SKIP_UNLESS(has_configurations(), "this kernel has no named configurations")
 #define NEEDS_PERF_OPTION(name) \
-	SKIP_UNLESS(!access(PMU "/format/" name, F_OK), "this kernel's cs_etm has no " name)
+	SKIP_UNLESS(has_perf_option(name), "this kernel's cs_etm has no " name)
+
+#define has_perf_option(name) (!access(PMU "/format/" name, F_OK))
+#define has_configurations()  (!access("/sys/kernel/config/cs-syscfg", F_OK))
 
 #define FIB_15_CALLS 1973
 
