@@ -58,6 +58,8 @@ $(O)/obj/%.o: %.c Makefile | $(O)/built-in-presets.h
 	@mkdir -p $(@D)
 	@$(CC) $(ETMCTL_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(O)/obj/tools/etmctl/replay/gdb.o: tools/etmctl/replay/unwinder.py
+
 $(O)/built-in-presets.h: $(PRESETS)
 	@mkdir -p $(@D)
 	@for file in $^; do \

@@ -9,9 +9,9 @@
 static const char *const layers[] = {
 	LIBRARY "include", LIBRARY "util",     LIBRARY "code",	     LIBRARY "capture",
 	LIBRARY "decode",  LIBRARY "analysis", LIBRARY "etmtrace.c", TOOL "include",
-	TOOL "output",	   TOOL "locate",      TOOL "config",	     TOOL "device",
-	TOOL "process",	   TOOL "session",     TOOL "record",	     TOOL "check",
-	TOOL "cmd",	   TOOL "main.c",
+	TOOL "output",	   TOOL "replay",      TOOL "locate",	     TOOL "config",
+	TOOL "device",	   TOOL "process",     TOOL "session",	     TOOL "record",
+	TOOL "check",	   TOOL "cmd",	       TOOL "main.c",
 };
 
 static size_t layer_of(const char *path)

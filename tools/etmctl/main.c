@@ -6,10 +6,10 @@
 #include "util/client.h"
 
 static const struct command *const commands[] = {
-	&doctor_command, &list_command,	  &presets_command, &set_command,
-	&show_command,	 &reset_command,  &record_command,  &mark_command,
-	&start_command,	 &status_command, &stop_command,    &recover_command,
-	&decode_command, &import_command, &save_command,    &restore_command,
+	&doctor_command, &list_command,	   &presets_command, &set_command,   &show_command,
+	&reset_command,	 &record_command,  &mark_command,    &start_command, &status_command,
+	&stop_command,	 &recover_command, &decode_command,  &diff_command,  &replay_command,
+	&import_command, &save_command,	   &restore_command,
 };
 
 static void print_help(FILE *out)

@@ -34,7 +34,7 @@ static const struct {
 			       "show C++ and Rust names as the linker has them" },
 	[FLAG_PLT] = { "plt", NULL, "show the linker's stubs as functions" },
 	[FLAG_INLINES] = { "inlines", NULL, "show inlined functions" },
-	[FLAG_TOP] = { "top", "N", "summary: list this many functions, not 10" },
+	[FLAG_TOP] = { "top", "N", "list this many functions or calls" },
 	[FLAG_NO_TIMES] = { "no-times", NULL,
 			    "summary: count only instructions, which is quicker" },
 	[FLAG_DURATIONS] = { "durations", NULL, "calls: show how long each took" },
@@ -56,6 +56,10 @@ static const struct {
 	[FLAG_MAX_SIZE] = { "max-size", "BYTES", "with --whole: stop after about this much trace" },
 	[FLAG_COMPRESS] = { "compress", NULL, "store the trace with zstd, as --whole does" },
 	[FLAG_NO_COMPRESS] = { "no-compress", NULL, "store it as other tools can read it" },
+	[FLAG_FUNCTION] = { "function", "F", "latency: time the calls of this function" },
+	[FLAG_CALL] = { "call", "F:N", "only the Nth call of F, as latency numbers them" },
+	[FLAG_GDB] = { "gdb", NULL, "start gdb on it; arguments for gdb may follow --" },
+	[FLAG_SCRIPT] = { "script", NULL, "print the commands that give gdb the call stacks" },
 	[FLAG_JSON] = { "json", NULL, "print JSON" },
 	[FLAG_DOT] = { "dot", NULL, "print a graph for Graphviz" },
 	[FLAG_TEST] = { "test", NULL, "trace a known path on every CPU, and check the result" },
@@ -145,6 +149,8 @@ static int set_flag(struct arguments *arguments, enum flag flag, const char *val
 		return bad_usage("--%s takes no value", flags[flag].name);
 	if (flag == FLAG_STOP_ON)
 		list_append(&arguments->stop_on, value);
+	else if (flag == FLAG_CALL)
+		list_append(&arguments->calls, value);
 	else if (flag == FLAG_CODE_FILE)
 		list_append(&arguments->code_files, value);
 	else if (arguments->flag[flag] && !same(arguments->flag[flag], value ?: ""))
@@ -241,7 +247,8 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 
 	if (arguments->help)
 		return 0;
-	ret = ret ?: check_operands(command, &operands);
+	if (!ret && !arguments->flag[FLAG_SCRIPT])
+		ret = check_operands(command, &operands);
 	if (!ret && arguments->flag[FLAG_PRESET])
 		ret = preset_load(arguments->flag[FLAG_PRESET], &preset);
 	list_append(&operands, NULL);

@@ -46,6 +46,10 @@ enum flag {
 	FLAG_MAX_SIZE,
 	FLAG_COMPRESS,
 	FLAG_NO_COMPRESS,
+	FLAG_FUNCTION,
+	FLAG_CALL,
+	FLAG_GDB,
+	FLAG_SCRIPT,
 	FLAG_JSON,
 	FLAG_DOT,
 	FLAG_TEST,
@@ -60,6 +64,7 @@ struct arguments {
 	/* Every value of the flags that may be repeated. */
 	struct strings code_files;
 	struct strings stop_on;
+	struct strings calls;
 	/* The trace options, over those of the --preset. */
 	struct request request;
 	/* A bit for each of them that was given as --no-NAME. */
@@ -82,15 +87,23 @@ struct command {
 	int (*run)(struct arguments *arguments);
 };
 
-extern const struct command decode_command, doctor_command, import_command, list_command,
-	mark_command, presets_command, record_command, recover_command, reset_command,
-	restore_command, save_command, set_command, show_command, start_command, status_command,
-	stop_command;
+extern const struct command decode_command, diff_command, replay_command, doctor_command,
+	import_command, list_command, mark_command, presets_command, record_command,
+	recover_command, reset_command, restore_command, save_command, set_command, show_command,
+	start_command, status_command, stop_command;
 
 int parse_arguments(const struct command *command, char **argv, struct arguments *arguments);
 /* Without its dashes. */
 const char *flag_name(enum flag flag);
 void print_command_help(const struct command *command);
+
+/* decode.c: what the commands that read captures share. */
+struct capture;
+struct chosen_call;
+struct selection;
+int parse_call(const char *text, struct chosen_call *call);
+int parse_selection(const char *const *flag, struct selection *selection);
+int load_capture(const struct arguments *arguments, const char *path, struct capture *capture);
 
 /* doctor-test.c. @report_path may be NULL. */
 int doctor_test(const char *report_path);

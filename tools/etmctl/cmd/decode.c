@@ -4,8 +4,9 @@
 #include "code/demangle.h"
 #include "output/output.h"
 
-#define MAX_LAST    1000000
-#define DEFAULT_TOP 10
+#define MAX_LAST	1000000
+#define DEFAULT_TOP	10
+#define DEFAULT_SLOWEST 3
 
 /* The flags that only some formats take. */
 static const struct {
@@ -19,7 +20,9 @@ static const struct {
 	{ .flag = FLAG_INLINES,
 	  .formats = { "summary", "calls", "instructions", "perfetto", "pftrace", "ctf",
 		       "folded" } },
-	{ .flag = FLAG_TOP, .formats = { "summary" } },
+	{ .flag = FLAG_TOP, .formats = { "summary", "latency" } },
+	{ .flag = FLAG_FUNCTION, .formats = { "latency" } },
+	{ .flag = FLAG_JSON, .formats = { "latency" } },
 	{ .flag = FLAG_NO_TIMES, .formats = { "summary" } },
 	{ .flag = FLAG_DURATIONS, .formats = { "calls" } },
 	{ .flag = FLAG_WITHIN, .formats = { "calls" } },
@@ -37,7 +40,7 @@ static int parse_flag(const char *text, const char *name, u64 least, u64 most, u
 	return text && parse_number(text, least, most, number) ? fail_in(BAD_USAGE, name) : 0;
 }
 
-static int parse_selection(const char *const *flag, struct selection *selection)
+int parse_selection(const char *const *flag, struct selection *selection)
 {
 	if (flag[FLAG_CPU] && parse_cpus(flag[FLAG_CPU], &selection->cpus))
 		return fail_in(BAD_USAGE, "--cpu");
@@ -90,6 +93,11 @@ static int check_format(const struct output_format *format, const char *const *f
 		return bad_usage("%s is a folder; name it with -o", format->name);
 	if (format->needs_binary && !flag[FLAG_BINARY])
 		return bad_usage("a profile is for one program; name it with --binary");
+	if (format == &latency_format && !flag[FLAG_FUNCTION])
+		return bad_usage("latency is of one function's calls; name it with --function");
+	if (flag[FLAG_CALL] && (format->write_all || flag[FLAG_SEEK]))
+		return bad_usage(
+			"calls are found by decoding from the beginning, so --call goes with neither packets nor --seek");
 	for (size_t i = 0; i < ARRAY_SIZE(format_flags); i++)
 		if (flag[format_flags[i].flag] &&
 		    check_flag(format, format_flags[i].flag, format_flags[i].formats))
@@ -117,11 +125,14 @@ static int parse_layout(const char *const *flag, struct output *output)
 
 	output->analysis.functions.view = (struct view){
 		.demangle = flag[FLAG_NO_DEMANGLE] ? NULL : demangle,
+		.is_name_of = is_name_of,
 		.shows_stubs = flag[FLAG_PLT],
 		.shows_inlines = flag[FLAG_INLINES],
 	};
 	*options = (struct format_options){
-		.top = DEFAULT_TOP,
+		.top = flag[FLAG_FUNCTION] ? DEFAULT_SLOWEST : DEFAULT_TOP,
+		.function = flag[FLAG_FUNCTION],
+		.is_json = flag[FLAG_JSON],
 		.omits_times = flag[FLAG_NO_TIMES],
 		.shows_durations = flag[FLAG_DURATIONS],
 		.within = flag[FLAG_WITHIN],
@@ -147,14 +158,33 @@ static int parse_excerpt(const char *const *flag, struct excerpt *excerpt)
 				  0;
 }
 
+/* A C++ name has colons of its own. */
+int parse_call(const char *text, struct chosen_call *call)
+{
+	const char *colon = strrchr(text, ':');
+
+	if (!colon || colon == text || parse_number(colon + 1, 1, ~0ULL, &call->number))
+		return bad_usage(
+			"--call takes a function and a number from 1, as in parse:12, not '%s'",
+			text);
+	call->function = format("%.*s", (int)(colon - text), text);
+	return 0;
+}
+
+static int parse_one_call(const struct strings *calls, struct chosen_call *call)
+{
+	if (calls->count > 1)
+		return bad_usage("decode takes one --call; 'etmctl diff' compares two");
+	return calls->count ? parse_call(calls->at[0], call) : 0;
+}
+
 struct loader {
 	struct inputs inputs;
 	const struct arguments *arguments;
 };
 
-static int load(const struct inputs *self, const char *path, struct capture *capture)
+int load_capture(const struct arguments *arguments, const char *path, struct capture *capture)
 {
-	const struct arguments *arguments = ((const struct loader *)self)->arguments;
 	const char *const *flag = arguments->flag;
 	struct strings files = arguments->code_files;
 	int ret;
@@ -168,6 +198,11 @@ static int load(const struct inputs *self, const char *path, struct capture *cap
 			note("%s names its own trace units, so --core is not used", path);
 	}
 	return ret ?: capture_supply(capture, &files, flag[FLAG_SYMFS], flag[FLAG_BINARY]);
+}
+
+static int load(const struct inputs *self, const char *path, struct capture *capture)
+{
+	return load_capture(((const struct loader *)self)->arguments, path, capture);
 }
 
 static int list_inputs(const struct output_format *format, struct loader *loader)
@@ -197,6 +232,7 @@ static int run(struct arguments *arguments)
 	ret = ret ?: parse_selection(flag, &output->selection);
 	ret = ret ?: parse_layout(flag, output);
 	ret = ret ?: parse_excerpt(flag, &output->excerpt);
+	ret = ret ?: parse_one_call(&arguments->calls, &output->call);
 	ret = ret ?: check_format(format, flag, path);
 	ret = ret ?: list_inputs(format, &loader);
 	if (ret)
@@ -220,18 +256,21 @@ const struct command decode_command = {
 		"  etmctl decode --format perfetto -o run1.json run1\n"
 		"  etmctl decode --format pftrace --from 1.5 --min-duration 10us -o run1.pftrace run1\n"
 		"  etmctl decode --format autofdo --binary ./prog -o prog.txt run1\n"
+		"  etmctl decode --format latency --function parse run1\n"
+		"  etmctl decode --format calls --call parse:412 run1\n"
 		"  etmctl decode --last 20 crash1\n"
 		"  etmctl decode --format calls perf.data\n"
 		"  etmctl decode --format bolt --binary ./prog -o prog.txt */perf.data\n"
 		"\nFormats: summary, calls, instructions, packets, perfetto, pftrace, ctf, dinero,\n"
-		"folded, autofdo, bolt, lcov, events and ranges.\n",
+		"folded, autofdo, bolt, lcov, latency, events and ranges.\n",
 	.flags = BIT(FLAG_FORMAT) | BIT(FLAG_OUTPUT) | BIT(FLAG_ID) | BIT(FLAG_TID) |
 		 BIT(FLAG_CODE_FILE) | BIT(FLAG_CPU) | BIT(FLAG_PID) | BIT(FLAG_LAST) |
 		 BIT(FLAG_BINARY) | BIT(FLAG_CORE) | BIT(FLAG_DECODER) | BIT(FLAG_JOBS) |
 		 BIT(FLAG_SYMFS) | BIT(FLAG_NO_DEMANGLE) | BIT(FLAG_PLT) | BIT(FLAG_INLINES) |
 		 BIT(FLAG_TOP) | BIT(FLAG_NO_TIMES) | BIT(FLAG_DURATIONS) | BIT(FLAG_WITHIN) |
 		 BIT(FLAG_WEIGHT) | BIT(FLAG_FROM) | BIT(FLAG_TO) | BIT(FLAG_MIN_DURATION) |
-		 BIT(FLAG_DEPTH) | BIT(FLAG_SEEK),
+		 BIT(FLAG_DEPTH) | BIT(FLAG_SEEK) | BIT(FLAG_FUNCTION) | BIT(FLAG_CALL) |
+		 BIT(FLAG_JSON),
 	.operands = SOME_OPERANDS,
 	.run = run,
 };

@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "cmd.h"
 #include "device/unit.h"
-#include "json.h"
+#include "output/json.h"
 
 static const char *const verdicts[] = {
 	[PASSED] = "ok",
@@ -115,7 +115,7 @@ static int write_report(FILE *file, const char *path, const struct board *board,
 	list = json_child(report, "findings", json_object_new_array());
 	list_for_each(finding, findings)
 		add_finding(list, finding);
-	json_write(file, report);
+	fputs(json_finish(report), file);
 	return finish_file(file, path);
 }
 

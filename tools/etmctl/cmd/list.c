@@ -2,7 +2,7 @@
 /* `etmctl list`: prints the units and their paths, as text, JSON or a graph. */
 #include "cmd.h"
 #include "config/back-end.h"
-#include "json.h"
+#include "output/json.h"
 #include "session/sink.h"
 
 static const struct {

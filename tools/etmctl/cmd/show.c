@@ -3,7 +3,7 @@
 #include "cmd.h"
 #include "config/back-end.h"
 #include "config/script.h"
-#include "json.h"
+#include "output/json.h"
 #include "device/state.h"
 
 struct description {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* `etmctl status`: prints each unit's run and live state. */
 #include "cmd.h"
-#include "json.h"
+#include "output/json.h"
 #include "session/sink.h"
 
 struct status {

@@ -2,7 +2,6 @@
 /* The table of formats, and one run of a format from capture to file. */
 #include <sys/stat.h>
 
-#include "analysis/window.h"
 #include "destination.h"
 #include "output.h"
 #include "progress.h"
@@ -10,7 +9,7 @@
 static const struct output_format *const formats[] = {
 	&summary_format, &calls_format, &instructions_format, &packets_format, &perfetto_format,
 	&pftrace_format, &ctf_format,	&dinero_format,	      &folded_format,  &autofdo_format,
-	&bolt_format,	 &lcov_format,	&events_format,	      &ranges_format,
+	&bolt_format,	 &lcov_format,	&events_format,	      &ranges_format,  &latency_format,
 };
 
 int find_format(const char *name, const struct output_format **format)
@@ -54,9 +53,16 @@ int output_prepare(struct output *output, const struct output_format *format, co
 	return 0;
 }
 
+int output_find_cuts(struct output *output)
+{
+	if (window_find_cuts(&output->job))
+		return FAILED;
+	return output->call.function ? window_cut_to_call(&output->analysis, &output->call) : 0;
+}
+
 struct consumer *output_begin(struct output *output, const struct output_format *format)
 {
-	return window_find_cuts(&output->job) ? NULL : format->begin(output);
+	return output_find_cuts(output) ? NULL : format->begin(output);
 }
 
 int output_decode(struct output *output, struct consumer *consumer, bool shows_progress)

@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/binary.h"
+#include "analysis/window.h"
 #include "decode/select.h"
 #include "excerpt.h"
 #include "sums.h"
@@ -21,6 +22,8 @@ struct format_options {
 	/* May be NULL. */
 	const char *within;
 	enum weight weight;
+	const char *function;
+	bool is_json;
 };
 
 /* One run of a format. */
@@ -34,6 +37,8 @@ struct output {
 	bool has_cycles;
 	struct format_options options;
 	struct excerpt excerpt;
+	/* Of --call; its function is NULL without. */
+	struct chosen_call call;
 	/* Of --binary. */
 	struct binary binary;
 	/* What is known to be missing, once decoding is over. */
@@ -84,8 +89,9 @@ struct output_format {
 };
 
 extern const struct output_format autofdo_format, bolt_format, calls_format, ctf_format,
-	dinero_format, events_format, folded_format, instructions_format, last_format, lcov_format,
-	packets_format, perfetto_format, pftrace_format, ranges_format, summary_format;
+	dinero_format, events_format, folded_format, instructions_format, last_format,
+	latency_format, lcov_format, packets_format, perfetto_format, pftrace_format, ranges_format,
+	summary_format;
 
 /* labels.c: what several formats say alike. */
 
@@ -118,6 +124,8 @@ int output_run(struct output *output, const struct output_format *format, const 
 	       const char *path);
 /* Its steps, in order, but for opening the destination. output_begin() returns NULL if it fails. */
 int output_prepare(struct output *output, const struct output_format *format, const char *binary);
+/* The part of the second that narrows the job to some calls. */
+int output_find_cuts(struct output *output);
 struct consumer *output_begin(struct output *output, const struct output_format *format);
 int output_decode(struct output *output, struct consumer *consumer, bool shows_progress);
 int output_end(struct output *output, const struct output_format *format,

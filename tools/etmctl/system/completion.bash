@@ -14,7 +14,7 @@ _etmctl() {
 		words=$("$1" list 2>/dev/null | awk '/path:/ && !/off chip/ { print $NF }')
 	elif [ "$previous" = --format ]; then
 		words="summary calls instructions packets perfetto pftrace ctf dinero folded autofdo bolt lcov
-			events ranges"
+			latency events ranges"
 	elif [ "$previous" = --decoder ]; then
 		words="native opencsd"
 	elif [ "$previous" = --weight ]; then

@@ -83,6 +83,8 @@ struct site {
 struct view {
 	/* NULL for linkage names. */
 	const char *(*demangle)(const char *linkage_name);
+	/* Needed only to choose calls by name. It and @demangle are libiberty's, which etmctl links. */
+	bool (*is_name_of)(const char *text, const char *linkage_name);
 	/* Otherwise a stub has no frame, and its instructions are its caller's. */
 	bool shows_stubs;
 	/* Ranges must then come through split_at_inlines(). */

@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Follows each thread's call stack, and notes the steps at which a wanted call begins and ends. */
+/* Notes the steps at which a wanted call begins and ends. */
 #include "decode/stages.h"
-#include "stack.h"
+#include "outer-calls.h"
 #include "window.h"
-
-/* A thread's outermost call of the function. */
-struct outer_call {
-	bool is_running;
-	bool is_wanted;
-	/* How many frames are left when it has returned. */
-	size_t floor;
-	u64 losses;
-};
 
 /* Where the function begins, as linked. One such as memcpy is several. */
 struct wanted {
@@ -20,30 +11,26 @@ struct wanted {
 };
 
 struct window {
-	struct stacks stacks;
+	struct outer_calls calls;
 	const struct capture *capture;
 	/* Only for choosing threads: every thread's steps are decoded, so that all are numbered. */
 	struct decode_job recorded;
 	struct cuts *cuts;
-	/* For each source. */
+	/* Cuts that are already made, and so hide calls; or NULL. */
+	const struct cuts *within;
+	/* For each source: the steps so far, and how many edges of @within those have passed. */
 	u64 *steps;
+	size_t *passed;
 	/* By space. */
 	struct table wanted;
 	u64 nth;
-	u64 calls;
 	/* Trace was lost before call @nth, so another may be taken for it. */
 	bool has_lost_count;
 };
 
-static struct outer_call *call_of(struct stack *stack)
-{
-	stack->data = stack->data ?: alloc(sizeof(struct outer_call));
-	return stack->data;
-}
-
 static struct wanted *find_wanted(struct window *window, const struct space *space)
 {
-	struct site site = site_look_up(&window->stacks.analysis->functions, space,
+	struct site site = site_look_up(&window->calls.stacks.analysis->functions, space,
 					window->capture->window.address);
 	const struct symbol *symbol = site.function->symbol;
 	struct wanted *wanted = alloc(sizeof(*wanted));
@@ -56,9 +43,10 @@ static struct wanted *find_wanted(struct window *window, const struct space *spa
 	return wanted;
 }
 
-static bool is_the_function(struct window *window, const struct stack *stack,
-			    const struct frame *frame)
+static bool is_at_the_address(struct outer_calls *calls, const struct stack *stack,
+			      const struct frame *frame)
 {
+	struct window *window = (struct window *)calls;
 	struct table_entry *entry = table_get(&window->wanted, stack->context.space, 0);
 	const struct wanted *wanted;
 
@@ -69,48 +57,17 @@ static bool is_the_function(struct window *window, const struct stack *stack,
 	       numbers_have(&wanted->entries, frame->function->address);
 }
 
-/* One that is only found running has no number. */
-static void begin_call(struct window *window, struct stack *stack, bool is_new)
+/* Gives the stacks what a decode with those cuts would. */
+static bool is_visible(struct window *window, const struct event *event, size_t source)
 {
-	window->calls += is_new;
-	*call_of(stack) = (struct outer_call){
-		.is_running = true,
-		.is_wanted = !window->nth || (is_new && window->calls == window->nth),
-		.floor = depth_after_return(stack->frames, stack->depth),
-		.losses = stack->losses,
-	};
-}
+	const struct numbers *edges = window->within ? &window->within->edges[source] : NULL;
+	struct event gap = { .type = EVENT_GAP, .time = event->time, .context = event->context };
+	size_t *passed = &window->passed[source];
 
-static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
-{
-	struct window *window = (struct window *)stacks;
-	struct outer_call *call = call_of(stack);
-
-	/* It may have returned meanwhile. */
-	call->is_running &= call->losses == stack->losses;
-	if (!call->is_running && is_the_function(window, stack, frame))
-		begin_call(window, stack, frame->kind == FRAME_CALL);
-}
-
-/* A tail call may take the frame's place, and the call then goes on. */
-static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
-{
-	struct outer_call *call = call_of(stack);
-	bool is_jump = stack->last_branch.ending == JUMPS && !stack->last_branch.is_broken;
-
-	if (stack->depth <= call->floor + !is_jump)
-		call->is_running = false;
-}
-
-static bool is_in_wanted_call(struct window *window, struct stack *stack)
-{
-	struct outer_call *call = call_of(stack);
-
-	call->is_running &= stack->depth > call->floor && call->losses == stack->losses;
-	if (!call->is_running && stack->losses && stack->depth &&
-	    is_the_function(window, stack, stack_top(stack)))
-		begin_call(window, stack, false);
-	return call->is_running && call->is_wanted;
+	if (edges && is_step(event) && *passed < edges->count &&
+	    edges->at[*passed] == window->steps[source] && ++*passed % 2)
+		stacks_follow(&window->calls.stacks, &gap);
+	return !edges || *passed % 2;
 }
 
 static int take(struct consumer *self, const struct event *event)
@@ -119,14 +76,18 @@ static int take(struct consumer *self, const struct event *event)
 	size_t source = event->context.source - window->capture->sources.at;
 	bool is_loss = event->type == EVENT_OVERFLOW || event->type == EVENT_BAD_PACKET;
 	struct numbers *edges = &window->cuts->edges[source];
+	const struct outer_call *call = NULL;
 	struct stack *stack = NULL;
 
-	window->has_lost_count |= is_loss && window->calls < window->nth;
-	if (is_loss || job_wants(&window->recorded, &event->context))
-		stack = stacks_follow(&window->stacks, event);
+	window->has_lost_count |= is_loss && window->calls.count < window->nth;
+	if (is_loss ||
+	    (is_visible(window, event, source) && job_wants(&window->recorded, &event->context)))
+		stack = stacks_follow(&window->calls.stacks, event);
 	if (!is_step(event))
 		return 0;
-	if ((stack && is_in_wanted_call(window, stack)) != edges->count % 2)
+	if (stack)
+		call = outer_call_running(&window->calls, stack);
+	if ((call && (!window->nth || call->number == window->nth)) != edges->count % 2)
 		list_append(edges, window->steps[source]);
 	window->steps[source]++;
 	return 0;
@@ -140,8 +101,17 @@ static bool has_wrapped(const struct capture *capture)
 	return false;
 }
 
-/* Returns NULL if it fails. */
-static struct window *search(const struct decode_job *like, u64 nth)
+static bool decodes(const struct decode_job *job, const struct trace_source *source)
+{
+	list_for_each(stats, &job->sources)
+		if (stats->source == source)
+			return true;
+	return false;
+}
+
+/* With a @view and a @name, it looks only at what @like decodes. Returns NULL if it fails. */
+static struct window *search(const struct decode_job *like, const struct view *view,
+			     const char *name, u64 nth)
 {
 	const struct capture *capture = like->capture;
 	struct analysis *analysis = alloc(sizeof(*analysis));
@@ -152,23 +122,31 @@ static struct window *search(const struct decode_job *like, u64 nth)
 				    .decoder = like->decoder,
 				    .jobs = like->jobs };
 	list_for_each(source, &capture->sources) {
+		if (name && !decodes(like, source))
+			continue;
 		list_append(&job->sources, (struct source_stats){ .source = source });
 		job->in_time_order |= source_has_order(source);
 	}
 	analysis->job = job;
+	if (view)
+		analysis->functions.view = (struct view){ .demangle = view->demangle,
+							  .is_name_of = view->is_name_of };
 	*window = (struct window){
-		.stacks = { .consumer.take = take,
-			    .analysis = analysis,
-			    .entered = entered,
-			    .leaving = leaving },
+		.calls = { .stacks = { .consumer.take = take, .analysis = analysis },
+			   .is_the_function = is_at_the_address },
 		.capture = capture,
-		.recorded = { .capture = capture, .threads = capture->threads },
+		.recorded = { .capture = capture,
+			      .threads = name ? like->threads : capture->threads,
+			      .pid = name ? like->pid : 0 },
+		.within = name ? like->cuts : NULL,
 		.cuts = alloc(sizeof(*window->cuts)),
 		.steps = alloc(capture->sources.count * sizeof(*window->steps)),
+		.passed = alloc(capture->sources.count * sizeof(*window->passed)),
 		.nth = nth,
 	};
 	window->cuts->edges = alloc(capture->sources.count * sizeof(*window->cuts->edges));
-	return decode(job, &window->stacks.consumer) ? NULL : window;
+	outer_calls_init(&window->calls, name);
+	return decode(job, &window->calls.stacks.consumer) ? NULL : window;
 }
 
 int window_find_cuts(struct decode_job *job)
@@ -180,11 +158,11 @@ int window_find_cuts(struct decode_job *job)
 	if (!wanted->options)
 		return 0;
 	if (can_count) {
-		window = search(job, wanted->nth);
+		window = search(job, NULL, NULL, wanted->nth);
 		can_count = !window || !window->has_lost_count;
 	}
 	if (!can_count)
-		window = search(job, 0);
+		window = search(job, NULL, NULL, 0);
 	if (!window)
 		return FAILED;
 	if (!can_count)
@@ -192,5 +170,16 @@ int window_find_cuts(struct decode_job *job)
 			"trace was lost before call %llu, so there is no telling which that is, and all the calls that are left are shown; raise --buffer-size",
 			wanted->nth);
 	job->cuts = window->cuts;
+	return 0;
+}
+
+int window_cut_to_call(struct analysis *analysis, const struct chosen_call *call)
+{
+	struct window *window = search(analysis->job, &analysis->functions.view, call->function,
+				       call->number);
+
+	if (!window || outer_calls_check(&window->calls, call->number))
+		return FAILED;
+	analysis->job->cuts = window->cuts;
 	return 0;
 }

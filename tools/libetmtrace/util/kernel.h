@@ -45,6 +45,11 @@ typedef __s64 s64;
 		(b) = first;           \
 	} while (0)
 
+static inline unsigned int fls64(u64 value)
+{
+	return value ? 64 - __builtin_clzll(value) : 0;
+}
+
 static inline unsigned int fls(u32 value)
 {
 	return value ? 32 - __builtin_clz(value) : 0;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Shorthand for json-c. Registers and addresses go out as strings: many readers round big numbers. */
-#ifndef CMD_JSON_H
-#define CMD_JSON_H
+#ifndef OUTPUT_JSON_H
+#define OUTPUT_JSON_H
 
 #include <json.h>
 
@@ -41,13 +41,16 @@ static inline void json_texts(json_object *object, const char *key, const struct
 }
 
 /* It frees @top. */
-static inline void json_write(FILE *file, json_object *top)
+static inline const char *json_finish(json_object *top)
 {
-	fprintf(file, "%s\n",
-		json_object_to_json_string_ext(top, JSON_C_TO_STRING_PRETTY |
-							    JSON_C_TO_STRING_SPACED |
-							    JSON_C_TO_STRING_NOSLASHESCAPE));
+	const char *text =
+		format("%s\n",
+		       json_object_to_json_string_ext(top, JSON_C_TO_STRING_PRETTY |
+								   JSON_C_TO_STRING_SPACED |
+								   JSON_C_TO_STRING_NOSLASHESCAPE));
+
 	json_object_put(top);
+	return text;
 }
 
 /* Prints {"cpus": @cpus}, and frees it. */
@@ -56,7 +59,7 @@ static inline void json_print_cpus(json_object *cpus)
 	json_object *top = json_object_new_object();
 
 	json_child(top, "cpus", cpus);
-	json_write(stdout, top);
+	fputs(json_finish(top), stdout);
 }
 
 #endif
