@@ -182,7 +182,7 @@ CASE(every_command_and_option_is_in_the_help_the_man_page_and_completion)
 	const char *complete =
 		"bash -c '. $TOP/tools/etmctl/system/completion.bash; COMP_WORDS=(etmctl %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _etmctl etmctl; echo ${COMPREPLY[*]}'";
 
-	EXPECT_EQ(15, commands.count);
+	EXPECT_EQ(18, commands.count);
 	list_for_each(command, &commands) {
 		struct strings options = split(sh(complete, format("%s --", *command)), " ");
 

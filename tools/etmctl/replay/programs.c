@@ -49,14 +49,17 @@ static void add_program(struct loaded_programs *programs, const struct space *sp
 									       mapping->bias });
 }
 
-/* The kernel maps the executable first. */
+/* At an exec, the kernel maps the executable first. */
 int programs_find(const struct capture *capture, u32 pid, const struct space *space,
 		  struct loaded_programs *programs)
 {
 	*programs = (struct loaded_programs){};
-	list_for_each(entry, &capture->history.entries)
-		if (!programs->count && entry->kind == HISTORY_MAP && entry->pid == pid)
+	list_for_each(entry, &capture->history.entries) {
+		if (entry->pid == pid && entry->kind == HISTORY_EXEC)
+			programs->count = 0;
+		else if (entry->pid == pid && entry->kind == HISTORY_MAP && !programs->count)
 			add_program(programs, space, entry->program);
+	}
 	add_program(programs, space, NULL);
 	return programs->count ? 0 :
 				 fail("the capture has no 64-bit program; name it with --image");
