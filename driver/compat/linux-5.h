@@ -35,7 +35,8 @@ static inline struct clk *devm_clk_get_optional_enabled(struct device *dev, cons
 #endif
 
 #ifndef RUNTIME_PM_OPS
-#define RUNTIME_PM_OPS(suspend, resume, idle) .runtime_suspend = suspend, .runtime_resume = resume
+#define RUNTIME_PM_OPS(suspend, resume, idle) \
+	.runtime_suspend = (suspend), .runtime_resume = (resume), .runtime_idle = (idle)
 #endif
 
 #ifndef BIN_ATTR_ADMIN_RO
@@ -68,7 +69,10 @@ static inline struct clk *devm_clk_get_optional_enabled(struct device *dev, cons
 #endif
 
 #ifndef tsb_csync
-#define tsb_csync() asm volatile("hint #18" : : : "memory")
+static inline void tsb_csync(void)
+{
+	asm volatile("hint #18" : : : "memory");
+}
 #endif
 #endif
 

@@ -128,7 +128,8 @@ CASE(pm_save_enable_1_asks_for_power_and_mends_the_loss)
 {
 	NEEDS_MODEL();
 	load_driver(OURS " pm_save_enable=1");
-	set_files(CPU, USER_STARTED);
+	/* A loss can cut a packet short, which hides the sync point after it. Another comes soon. */
+	set_files(CPU, USER_STARTED "; syncfreq=8");
 	begin_trace(CPU);
 	power_down(CPU, 5);
 	EXPECT_STREQ("0", get_file(CPU, "stats/saves"));

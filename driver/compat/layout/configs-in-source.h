@@ -29,8 +29,10 @@
 #define CSCFG_STRUCT(name)	   STRUCT(cscfg_##name, our_##name)
 #define CSCFG_MEMBER(name, member) MEMBER(cscfg_##name, member, our_##name, member)
 /* No constant expression says where one is. They are only read, so no harm would come of it. */
-#define BIT_FIELD(type, member, first, width)
+#define BIT_FIELD(...)
 
+static const int configs_agree[][1] __maybe_unused = {
 #include "configs-list.h"
+};
 
 SAME_VALUE(CSCFG_OWNER_PRELOAD, OUR_OWNER_PRELOAD);

@@ -6,4 +6,6 @@
 #include "filters.h"
 #include "in-source.h"
 
+static const int filters_agree[][1] __maybe_unused = {
 #include "filters-list.h"
+};

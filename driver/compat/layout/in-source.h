@@ -10,9 +10,11 @@
 #define PLACE(type, member) \
 	(offsetof(struct type, member) << 16 | sizeof_field(struct type, member))
 
-#define STRUCT(theirs, ours) SAME_VALUE(sizeof(struct theirs), sizeof(struct ours));
+/* A list then goes inside an array, as it does for the check at load. */
+#define AGREE(theirs, ours)  BUILD_BUG_ON_ZERO((long)(theirs) != (long)(ours))
+#define STRUCT(theirs, ours) { AGREE(sizeof(struct theirs), sizeof(struct ours)) },
 #define MEMBER(theirs, their_member, ours, our_member) \
-	SAME_VALUE(PLACE(theirs, their_member), PLACE(ours, our_member));
-#define VALUE(type, theirs, ours) SAME_VALUE(theirs, ours);
+	{ AGREE(PLACE(theirs, their_member), PLACE(ours, our_member)) },
+#define VALUE(type, theirs, ours) { AGREE((enum type)(theirs), ours) },
 
 #endif

@@ -10,16 +10,14 @@
 #define SLEEPY_SCRIPT "ab..cd..ba..dc..ab..ca..bb..d"
 #define IDLE_TRIES    5
 
-/* Each returns NULL, or what is wrong. */
-typedef const char *judge_fn(const struct attempt *attempt);
-
 struct check {
 	const char *name;
 	const char *options;
 	const char *layer;
 	/* NULL if only @judge can tell. */
 	const char *steps;
-	judge_fn *judge;
+	/* May be NULL. It returns NULL, or what else is wrong. */
+	const char *(*judge)(const struct attempt *attempt);
 };
 
 static const char *has_no_kernel_code(const struct attempt *attempt)

@@ -11,9 +11,6 @@
 
 #define IN_WORKLOAD ATTRIBUTE(section("etmctl_workload"), aligned(SLOT_SIZE), noinline)
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names */
-extern const u8 __start_etmctl_workload[], __stop_etmctl_workload[];
-
 /* The comments differ, which keeps the compiler from making them one function. */
 #define DEFINE_STEP(letter)                            \
 	IN_WORKLOAD static void step_##letter(void)    \

@@ -6,6 +6,9 @@
 #include "code/code.h"
 #include "locate/location.h"
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names */
+extern const u8 __start_etmctl_workload[], __stop_etmctl_workload[];
+
 /*
  * In a script, each of a to d calls a step, and each of X to Z a function for triggers to wait for.
  * A dot sleeps, and a dash spins. With @is_padded, so many blocks follow each call that a late

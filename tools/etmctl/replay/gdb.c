@@ -5,11 +5,7 @@
 
 #include "server.h"
 
-extern const char unwinder_text[];
-asm(".pushsection .rodata\n"
-    "unwinder_text: .incbin \"tools/etmctl/replay/unwinder.py\"\n"
-    ".byte 0\n"
-    ".popsection");
+asm(".pushsection .rodata; unwinder_text: .incbin \"tools/etmctl/replay/unwinder.py\"; .byte 0; .popsection");
 
 /*
  * The decode takes a while, and no argument can be read. `finish` would show an unknown result as 0.

@@ -32,17 +32,23 @@ struct server {
 	struct arena *arena;
 };
 
+static const char *describe_register(const char *name, int bits, const char *type)
+{
+	return format("<reg name=\"%s\" bitsize=\"%d\" type=\"%s\"/>", name, bits, type);
+}
+
 static const char *describe_target(void)
 {
-	const char *registers = "";
+	struct strings registers = {};
 
 	for (int i = 0; i < NR_X_REGISTERS; i++)
-		registers = format("%s<reg name=\"x%d\" bitsize=\"64\"/>", registers, i);
+		list_append(&registers, describe_register(format("x%d", i), 64, "int"));
+	list_append(&registers, describe_register("sp", 64, "data_ptr"));
+	list_append(&registers, describe_register("pc", 64, "code_ptr"));
+	list_append(&registers, describe_register("cpsr", 32, "int"));
 	return format(
-		"<target><architecture>aarch64</architecture><feature name=\"org.gnu.gdb.aarch64.core\">%s"
-		"<reg name=\"sp\" bitsize=\"64\" type=\"data_ptr\"/><reg name=\"pc\" bitsize=\"64\" type=\"code_ptr\"/>"
-		"<reg name=\"cpsr\" bitsize=\"32\"/></feature></target>",
-		registers);
+		"<target><architecture>aarch64</architecture><feature name=\"org.gnu.gdb.aarch64.core\">%s</feature></target>",
+		join(&registers, "", ""));
 }
 
 /* An x stands for a digit that is not known. */
