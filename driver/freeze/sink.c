@@ -49,10 +49,16 @@ static bool is_driven_by(const struct device *dev, const char *driver)
 	return !strcmp(dev_driver_string(dev), driver);
 }
 
-/* The core uses the first few words of that region. */
-static int map_reserved(struct etmx_sink *sink, int index)
+static int metadata_index(const struct etmx_sink *sink)
 {
-	struct device_node *node = of_parse_phandle(dev_of_node(sink->dev), "memory-region", index);
+	return of_property_match_string(dev_of_node(sink->dev), "memory-region-names", "metadata");
+}
+
+/* The core uses the first few words of that region. */
+static int map_reserved(struct etmx_sink *sink)
+{
+	struct device_node *node = of_parse_phandle(dev_of_node(sink->dev), "memory-region",
+						    metadata_index(sink));
 	struct resource region;
 	int ret = of_address_to_resource(node, 0, &region);
 
@@ -83,14 +89,11 @@ static int map_registers(struct etmx_sink *sink)
 
 static int map_sink(struct etmx_sink *sink)
 {
-	int index = of_property_match_string(dev_of_node(sink->dev), "memory-region-names",
-					     "metadata");
-
 	sink->is_etb = is_driven_by(sink->dev, "coresight-etb10");
 	if (!sink->is_etb && !is_driven_by(sink->dev, "coresight-tmc"))
 		return -EOPNOTSUPP;
-	if (ETMX_CORE_SAVES_AT_PANIC && !sink->is_etb && index >= 0)
-		return map_reserved(sink, index);
+	if (ETMX_CORE_SAVES_AT_PANIC && !sink->is_etb && metadata_index(sink) >= 0)
+		return map_reserved(sink);
 	return map_registers(sink);
 }
 
