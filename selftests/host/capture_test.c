@@ -89,7 +89,7 @@ CASE(a_cause_is_read_in_any_case_or_refused)
 {
 	EXPECT_HAS(sh(SAMPLE "sed -i s/location/Location/ c/etmctl.ini; etmctl decode --last 1 c"),
 		   "reached into_kernel");
-	EXPECT_REFUSAL(1, "the cause is signal, oops or location, not 'place'",
+	EXPECT_REFUSAL(1, "the cause is signal, oops, location, trigger or panic, not 'place'",
 		       SAMPLE "sed -i s/location/place/ c/etmctl.ini; etmctl decode c");
 }
 

@@ -193,7 +193,7 @@ CASE(every_command_and_option_is_in_the_help_the_man_page_and_completion)
 		list_for_each(option, &options)
 			EXPECT_HAS(manual, *option);
 	}
-	EXPECT_STREQ("reset record restore", sh(complete, "re"));
+	EXPECT_STREQ("reset record recover replay restore", sh(complete, "re"));
 	EXPECT_STREQ("timing", sh(complete, "set --preset ti"));
 	EXPECT_STREQ("--nth", sh(complete, "record --nt"));
 }

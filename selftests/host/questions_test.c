@@ -143,6 +143,8 @@ CASE(gdb_goes_from_a_crash_back_to_the_line_that_chose_the_pointer)
 	EXPECT_HAS(session,
 		   format("in handle (...) at selftests/workloads/%s#2 ", at_line("the read")));
 	EXPECT_HAS(session, "$1 = <unavailable>");
+	/* That is what the process ran before its exec. */
+	EXPECT_LACKS(session, "busybox");
 	EXPECT_HAS(session, "Cannot access memory");
 
 	session = gdb(

@@ -198,6 +198,22 @@ static void answer(struct server *server, const char *request)
 		answer_query(server, request);
 }
 
+/* The capture's own spaces keep an earlier program's code where nothing has replaced it. */
+static const struct space *since_last_exec(const struct capture *capture, u64 pid)
+{
+	struct space *space = NULL;
+
+	list_for_each(entry, &capture->history.entries) {
+		if (entry->pid == pid && entry->kind == HISTORY_EXEC) {
+			space = alloc(sizeof(*space));
+			space->below = &capture->shared;
+		} else if (entry->pid == pid && entry->kind == HISTORY_MAP && space) {
+			space_add_program(space, entry->program, entry->bias);
+		}
+	}
+	return space;
+}
+
 /* That of the thread which stopped the recording, or else the recorded command. */
 static int choose_process(const struct capture *capture, struct selection *selection,
 			  const struct space **space)
@@ -213,7 +229,8 @@ static int choose_process(const struct capture *capture, struct selection *selec
 	else if (capture->history.processes.count && selection->pid == ANY)
 		return fail(
 			"gdb can follow one process; choose it with --pid, from those that 'etmctl decode' lists");
-	*space = capture_space(capture, thread ? thread->tid : NO_THREAD, 0);
+	*space = since_last_exec(capture, selection->pid) ?:
+			 capture_space(capture, thread ? thread->tid : NO_THREAD, 0);
 	return 0;
 }
 
