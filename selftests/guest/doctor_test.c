@@ -4,6 +4,11 @@
 
 #define TEST_BOARD "etmctl doctor --test"
 
+/* The cases that plant faults would show the same on the other boards. */
+#define NEEDS_BOARD_A53()                                                           \
+	SKIP_UNLESS(on_model() && is_a53(0) && is_a53(1) && has_device("tmc_etr0"), \
+		    "needs board a53")
+
 static const char *settings(void)
 {
 	return sh("cd " DEVICES "; cat */enable_s* */image; cat */buffer_size || true");
@@ -61,8 +66,7 @@ CASE(each_fault_is_laid_at_its_layer)
 		{ "timestamps-stopped 1", "the timestamp generator: " },
 	};
 
-	NEEDS_MODEL();
-	NEEDS_A53();
+	NEEDS_BOARD_A53();
 	keep_only_cpu_0();
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
 		struct result result = run("vboard-set 0 %s; " TEST_BOARD, faults[i][0]);
@@ -79,8 +83,7 @@ CASE(each_fault_is_laid_at_its_layer)
 
 CASE(it_fails_where_a_power_down_ends_the_trace)
 {
-	NEEDS_MODEL();
-	NEEDS_A53();
+	NEEDS_BOARD_A53();
 	self->baseline.excused = true;
 	keep_only_cpu_0();
 	load_driver(MAINLINE);
@@ -91,8 +94,7 @@ CASE(it_measures_what_differs_between_cores)
 {
 	const char *closed = "timestamps with the filters closed: ", *output;
 
-	NEEDS_MODEL();
-	NEEDS_A53();
+	NEEDS_BOARD_A53();
 	sh("vboard-set 1 delay 10; vboard-set 1 port-rate 100; vboard-set 1 eager_timestamps 1");
 	output = run(TEST_BOARD).out;
 	/* A block of the padding has about 18 instructions. */

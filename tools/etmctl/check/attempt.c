@@ -4,6 +4,9 @@
 #include "session/sink.h"
 #include "workload.h"
 
+/* A TRBE also gets the code with which etmctl starts and ends the run. */
+#define BUFFER_SIZE (512 * 1024ULL)
+
 static bool is_in_kernel(const struct event *event)
 {
 	return event->start >= (event->context.source->kernel_start ?: BIT(63));
@@ -91,6 +94,7 @@ int attempt_plan(struct attempt *attempt, const struct route *route, const char 
 		.trial = { .consumer.take = take,
 			   .cpu = { .unit = route->unit, .sink = route->sink },
 			   .code = workload_code(),
+			   .buffer_size = BUFFER_SIZE,
 			   .work = work },
 		.script = script,
 	};

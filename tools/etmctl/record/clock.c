@@ -9,7 +9,8 @@
 #include "recording.h"
 #include "session/trial.h"
 
-#define PROBES 8
+#define PROBES		  8
+#define PROBE_BUFFER_SIZE (64 * 1024ULL)
 /* Enough for the C library's syscall(), and little else. */
 #define PROBE_CODE_SIZE 96
 
@@ -82,6 +83,7 @@ int clock_measure(const struct traced_cpu *cpu, struct clock_sample *sample)
 		.cpu = { .unit = cpu->unit, .sink = cpu->sink },
 		.code = { .address = address,
 			  .bytes = { .data = code_of(syscall), .size = PROBE_CODE_SIZE } },
+		.buffer_size = PROBE_BUFFER_SIZE,
 		.work = make_calls,
 	};
 	list_append(&request, (struct setting){ .id = OPT_TIMESTAMPS });

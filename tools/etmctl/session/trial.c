@@ -6,8 +6,6 @@
 #include "sink.h"
 #include "trial.h"
 
-#define BUFFER_SIZE (64 * 1024ULL)
-
 int trial_plan(struct trial *trial, const struct request *request)
 {
 	struct traced_cpu *cpu = &trial->cpu;
@@ -28,7 +26,7 @@ static int trace_work(struct trial *trial, struct traced_cpu *cpu, struct change
 
 	list_append(&small.threads, getpid());
 	if (!fixed_sink_size(cpu->sink))
-		small.buffer_size = BUFFER_SIZE;
+		small.buffer_size = trial->buffer_size;
 	if (change_image(change, cpu->unit, &cpu->image, false) ||
 	    session_start(&session, &small, false, change))
 		return FAILED;

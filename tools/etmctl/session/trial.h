@@ -14,6 +14,8 @@ struct trial {
 	/* Its unit, sink and image. */
 	struct traced_cpu cpu;
 	struct segment code;
+	/* For a sink that writes to memory. */
+	u64 buffer_size;
 	void (*work)(struct trial *trial);
 	/* These two are filled in. */
 	size_t bytes;
