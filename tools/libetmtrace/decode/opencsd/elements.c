@@ -111,6 +111,15 @@ static u64 return_address_of(const struct context *context, const ocsd_generic_t
 	return instruction_before(context->space, instruction_set_of(context), element->en_addr);
 }
 
+/* The older units count cycles in their other packets. Those before a gap's end were not traced. */
+static bool carries_cycles(const struct trace_source *source,
+			   const ocsd_generic_trace_elem *element)
+{
+	return element->has_cc && element->cycle_count && !family_of(source)->has_etm4_packets &&
+	       element->elem_type != OCSD_GEN_TRC_ELEM_CYCLE_COUNT &&
+	       element->elem_type != OCSD_GEN_TRC_ELEM_TRACE_ON;
+}
+
 void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_trace_elem *element)
 {
 	const struct trace_source *source = emitter->event.context.source;
@@ -165,4 +174,6 @@ void translate_element(struct emitter *emitter, u64 offset, const ocsd_generic_t
 	default:
 		break;
 	}
+	if (carries_cycles(source, element))
+		emit(emitter, EVENT_CYCLES, 0, element->cycle_count);
 }
