@@ -9,7 +9,7 @@
 
 static bool is_at_el2(void)
 {
-	return same(sh("cat /sys/bus/event_source/devices/cs_etm/format/contextid"), "config:15");
+	return same(get_file(CPU, "kernel_el"), "2");
 }
 
 CASE(every_file_can_be_read_and_every_register_programmed)

@@ -14,9 +14,15 @@ static ssize_t show_ts_source(struct etmx_unit *unit, const struct etmx_file *fi
 	return sysfs_emit(text, "%d\n", unit->family.has_trfcr ? 1 : -1);
 }
 
+static ssize_t show_kernel_el(struct etmx_unit *unit, const struct etmx_file *file, char *text)
+{
+	return sysfs_emit(text, "%u\n", unit->caps.kernel_el);
+}
+
 struct etmx_file etm4_count_files[] = {
 	ETMX_RO(cpu, .show = etmx_show_cpu),
 	ETMX_RO(ts_source, .show = show_ts_source),
+	ETMX_RO(kernel_el, .show = show_kernel_el),
 	ETMX_RO(nr_resource, .get = get_selector_pairs),
 	ETMX_ID_FIELD(nr_addr_cmp, 4, IDR4_NUMACPAIRS),
 	ETMX_ID_FIELD(nr_pe_cmp, 4, IDR4_NUMPC),

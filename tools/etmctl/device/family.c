@@ -8,22 +8,22 @@
 
 #define FIRST_ETE 0x47705a13
 
-/* perf's `contextid` is CONTEXTIDR_EL2, config bit 15, exactly when the kernel runs at EL2. */
-static unsigned int kernel_level(void)
+/*
+ * Our driver says. Without it, perf's `contextid` is CONTEXTIDR_EL2, config bit 15, when the
+ * kernel runs at EL2, although not on 5.10.
+ */
+static unsigned int kernel_level(const struct unit *unit)
 {
-	static unsigned int level;
+	u64 level = attr_number_or(unit->dir, "kernel_el", 0);
 
-	if (!level) {
-		const char *pmu = sys_path(PMU_DIR);
-
-		level = same(attr_read(pmu, "format/contextid") ?: "", "config:15") ? 2 : 1;
-	}
-	return level;
+	if (level)
+		return level;
+	return same(attr_read(sys_path(PMU_DIR), "format/contextid") ?: "", "config:15") ? 2 : 1;
 }
 
 static void init_etm4(struct unit *unit)
 {
-	etm4_caps_init(&unit->caps, kernel_level());
+	etm4_caps_init(&unit->caps, kernel_level(unit));
 }
 
 static const char *name_etm4(const struct etmx_caps *caps)
