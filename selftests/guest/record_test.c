@@ -22,6 +22,8 @@ CASE(every_process_decodes_against_its_own_code_as_it_was_then)
 	struct strings pages;
 	struct result calls;
 
+	/* Until the kernel has random numbers, the C library reads the clock in their place. */
+	sh("head -c1 /dev/random > /dev/null");
 	NEEDS_A_LARGE_SINK();
 	/* bare and workload are linked at one address. The stranger runs workload's code too. */
 	pages = split(

@@ -68,7 +68,7 @@ CASE(every_kernel_entry_has_its_exception_frame)
 	stacks = split(decoded("folded"), "\n");
 	list_for_each(stack, &stacks) {
 		const char *from_start = strstr(*stack, ";_start;");
-		const char *entry = from_start ? strstr(from_start, ";el0t_64_") : NULL;
+		const char *entry = from_start ? strstr(from_start, ";el0") : NULL;
 
 		if (!entry)
 			continue;

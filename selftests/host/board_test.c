@@ -92,13 +92,23 @@ CASE(an_interrupted_step_is_done_again_and_a_finished_one_is_not)
 	EXPECT_EQ(3, count_lines(sh("cat log"), "ran"));
 }
 
+static bool is_5_10(void)
+{
+	return same(getenv("VBOARD_KERNEL") ?: "", "5.10");
+}
+
 /*
  * At probe, mainline writes the OS lock before it has opened the software lock. So it then reads
  * the ID registers with the OS lock still set.
  */
 static const char *mainlines_probe(const char *violations)
 {
-	return format("locked=1 last=0x300\nos-locked=%llu last=0x180",
+	const char *absent = "";
+
+	/* Its driver writes TRCSSPCICR0 whether or not the unit has one. */
+	if (is_5_10())
+		absent = format("absent=%llu last=0x2c0\n", number_after(violations, "absent="));
+	return format("%slocked=1 last=0x300\nos-locked=%llu last=0x180", absent,
 		      number_after(violations, "os-locked="));
 }
 
@@ -129,11 +139,13 @@ CASE(mainline_and_perf_agree_with_qemu_user_on_an_ete_at_el2)
 		"perf report -D -i /tmp/small | grep -m2 -E 'AUXTRACE size|VMID=' > context\n"
 		"grep arm_trbe /proc/interrupts | cut -d: -f2 > interrupts\n"
 		"grep -w kvm_tracing_set_el1_configuration /proc/kallsyms | cat > tells-kvm\n";
-	const char *violations = boot("--board ete-etr --driver mainline",
-				      format("%s%s%svboard-violations 0", perf_flow("trbe0"),
-					     perf_flow("tmc_etr0"), small_buffer));
-	const char *context = sh("cat context"), *expected = "";
+	const char *violations, *context, *expected = "";
 
+	SKIP_UNLESS(!is_5_10(), "5.10 has no driver for an ETE");
+	violations = boot("--board ete-etr --driver mainline",
+			  format("%s%s%svboard-violations 0", perf_flow("trbe0"),
+				 perf_flow("tmc_etr0"), small_buffer));
+	context = sh("cat context");
 	log_with_qemu_user();
 	EXPECT_EQ(0, run("cmp expected trbe0").status);
 	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);
@@ -149,10 +161,12 @@ CASE(mainline_and_perf_agree_with_qemu_user_on_an_ete_at_el2)
 
 CASE(perf_agrees_with_qemu_user_on_a_trbe_whose_errata_the_kernel_works_around)
 {
-	const char *errata = boot("--board ete-n2", format("%svboard-violations 0 > violations\n"
-							   "dmesg | grep -oE 'ARM erratum.*'",
-							   perf_flow("trbe0")));
+	const char *errata;
 
+	SKIP_UNLESS(!is_5_10(), "5.10 has no driver for a TRBE");
+	errata = boot("--board ete-n2", format("%svboard-violations 0 > violations\n"
+					       "dmesg | grep -oE 'ARM erratum.*'",
+					       perf_flow("trbe0")));
 	log_with_qemu_user();
 	EXPECT_EQ(0, run("cmp expected trbe0").status);
 	EXPECT_STREQ("", sh("cat violations"));
@@ -163,11 +177,12 @@ CASE(perf_agrees_with_qemu_user_on_a_trbe_whose_errata_the_kernel_works_around)
 
 CASE(mainline_and_perf_agree_with_qemu_user_by_system_registers_and_without_power_control)
 {
-	const char *violations =
-		boot("--board quirks --driver mainline",
-		     format(STAY_AWAKE "%s%svboard-violations 0; vboard-violations 1",
-			    perf_flow_on(0, "tmc_etf0"), perf_flow_on(1, "tmc_etr0")));
+	const char *violations;
 
+	SKIP_UNLESS(!is_5_10(), "5.10's driver cannot use system registers");
+	violations = boot("--board quirks --driver mainline",
+			  format(STAY_AWAKE "%s%svboard-violations 0; vboard-violations 1",
+				 perf_flow_on(0, "tmc_etf0"), perf_flow_on(1, "tmc_etr0")));
 	log_with_qemu_user();
 	EXPECT_EQ(0, run("cmp expected tmc_etf0").status);
 	EXPECT_EQ(0, run("cmp expected tmc_etr0").status);

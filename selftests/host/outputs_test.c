@@ -59,6 +59,13 @@ static int count_endings(const struct strings *lines, const char *ending)
 	return count;
 }
 
+/* How many of @paths end in the kernel's entry for @kind, which has an older name in 5.10. */
+static int count_entries(const struct strings *paths, const char *before, const char *kind)
+{
+	return count_endings(paths, format("%s > el0t_64_%s", before, kind)) +
+	       count_endings(paths, format("%s > el0_%s", before, kind));
+}
+
 /* The number of the line of flow.c that has @text. */
 static unsigned int line_with(const char *text)
 {
@@ -135,9 +142,8 @@ CASE(calls_are_in_their_places_with_the_kernel_between)
 	paths = paths_of("both");
 	expect_known_calls(_metadata, &paths);
 	EXPECT_EQ(40, count_endings(&paths, "> __arm64_sys_sched_setaffinity"));
-	EXPECT_EQ(40, count_endings(&paths,
-				    "> hop > sched_setaffinity > [system call] > el0t_64_sync"));
-	EXPECT_LT(0, count_endings(&paths, "> [irq] > el0t_64_irq"));
+	EXPECT_EQ(40, count_entries(&paths, "> hop > sched_setaffinity > [system call]", "sync"));
+	EXPECT_LT(0, count_entries(&paths, "> [irq]", "irq"));
 	list_for_each(path, &paths) {
 		ASSERT_FALSE(strstr(*path, "[unknown]"))
 		TH_LOG("%s", *path);
