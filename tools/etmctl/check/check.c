@@ -128,8 +128,7 @@ static struct finding try_once(const struct route *route, const struct check *ch
 /* State 0 only waits for an interrupt. */
 static u64 deep_idle_count(const struct unit *unit, const char *file)
 {
-	struct strings states = find_files(
-		sys_path(format("devices/system/cpu/cpu%u/cpuidle/state[1-9]*", unit->cpu)));
+	struct strings states = find_files(format("%s/cpuidle/state[1-9]*", cpu_dir(unit->cpu)));
 	u64 sum = 0;
 
 	list_for_each(state, &states)

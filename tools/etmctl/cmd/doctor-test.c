@@ -73,9 +73,7 @@ static void add_unit(json_object *list, const struct unit *unit)
 
 	json_number(object, "cpu", unit->cpu);
 	json_text(object, "name", unit->node->name);
-	json_text(object, "midr",
-		  attr_read(sys_path(format("devices/system/cpu/cpu%u", unit->cpu)),
-			    "regs/identification/midr_el1"));
+	json_text(object, "midr", attr_read(cpu_dir(unit->cpu), "regs/identification/midr_el1"));
 	ids = json_child(object, "id_registers", json_object_new_object());
 	for (unsigned int i = 0;
 	     unit->caps.idr[0] && i < CAPABILITY_IDRS && id_register_name(unit->family, i); i++)

@@ -96,6 +96,7 @@ bool nodes_have(const struct nodes *nodes, const struct node *node);
 const char *nodes_join(const struct nodes *nodes, const char *separator);
 
 /* diagnose.c */
+const char *cpu_dir(unsigned int cpu);
 /* It waits for a CPU that is half-way up, whose TRBE would be reset once more. */
 bool cpu_is_online(unsigned int cpu);
 /* Each gives a cause and the next step, or NULL if all is well. */

@@ -86,9 +86,9 @@ const char *why_no_buffer(const struct unit *unit)
 		end->name);
 }
 
-static const char *cpu_dir(const struct unit *unit)
+const char *cpu_dir(unsigned int cpu)
 {
-	return sys_path(format("devices/system/cpu/cpu%u", unit->cpu));
+	return sys_path(format("devices/system/cpu/cpu%u", cpu));
 }
 
 static bool is_in_pid_namespace(void)
@@ -100,7 +100,7 @@ static bool is_in_pid_namespace(void)
 
 bool cpu_is_online(unsigned int cpu)
 {
-	return attr_number_or(sys_path(format("devices/system/cpu/cpu%u", cpu)), "online", 1);
+	return attr_number_or(cpu_dir(cpu), "online", 1);
 }
 
 const char *why_unusable(const struct unit *unit)
@@ -108,7 +108,7 @@ const char *why_unusable(const struct unit *unit)
 	u64 auth;
 
 	if (!cpu_is_online(unit->cpu))
-		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit));
+		return format("it is offline; run 'echo 1 > %s/online'", cpu_dir(unit->cpu));
 
 	if (!unit->driver->works_in_pid_namespace && is_in_pid_namespace())
 		return format("%s works only outside a PID namespace; load coresight-etmx",
@@ -140,7 +140,7 @@ const char *why_no_thread_ids(const struct unit *unit)
 
 const char *why_at_risk(const struct unit *unit)
 {
-	struct strings states = find_files(format("%s/cpuidle/state[1-9]*", cpu_dir(unit)));
+	struct strings states = find_files(format("%s/cpuidle/state[1-9]*", cpu_dir(unit->cpu)));
 	const char *remedy = unit->driver->how_to_save(unit);
 
 	if (!remedy)

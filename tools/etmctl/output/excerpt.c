@@ -92,10 +92,9 @@ int excerpt_locate(struct excerpt *excerpt, const struct decode_job *job)
 	excerpt->depth = excerpt->depth ?: ~0ULL;
 	if (!to->text)
 		to->time = ~0ULL;
-	list_for_each(stats, &job->sources)
-		if (needs_times(excerpt) && !source_can_tell_time(capture, stats->source))
-			return fail(
-				"--from, --to and --min-duration need timestamps and a clock, which the trace lacks; use --depth, or record with --timestamps");
+	if (needs_times(excerpt) && !job_can_tell_time(job))
+		return fail(
+			"--from, --to and --min-duration need timestamps and a clock, which the trace lacks; use --depth, or record with --timestamps");
 	if ((from->text && locate(from, capture, 0, &next)) ||
 	    (to->text && locate(to, capture, from->time, &next)))
 		return FAILED;

@@ -17,12 +17,10 @@ static struct consumer *begin(struct output *output)
 {
 	struct latency *latency;
 
-	list_for_each(stats, &output->job.sources) {
-		if (!source_can_tell_time(output->capture, stats->source)) {
-			error_set(
-				"latency needs timestamps and a clock, which the trace lacks; make it with 'etmctl record'");
-			return NULL;
-		}
+	if (!job_can_tell_time(&output->job)) {
+		error_set(
+			"latency needs timestamps and a clock, which the trace lacks; make it with 'etmctl record'");
+		return NULL;
 	}
 	output->job.wants_switches = true;
 	output->job.detail = JOINED_RANGES;

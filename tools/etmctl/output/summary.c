@@ -18,14 +18,6 @@ static int take_with_times(struct consumer *self, const struct event *event)
 	return counts_take(self, event);
 }
 
-static bool can_tell_time(const struct decode_job *job)
-{
-	list_for_each(stats, &job->sources)
-		if (!source_can_tell_time(job->capture, stats->source))
-			return false;
-	return true;
-}
-
 static struct consumer *begin(struct output *output)
 {
 	struct summary *summary = alloc(sizeof(*summary));
@@ -37,7 +29,7 @@ static struct consumer *begin(struct output *output)
 	};
 	counts_init(&summary->counts, &output->analysis);
 	job->detail = summary->shows_cycles ? JOINED_RANGES : TALLIES;
-	if (!output->options.omits_times && can_tell_time(job)) {
+	if (!output->options.omits_times && job_can_tell_time(job)) {
 		summary->times = times_create(&output->analysis);
 		summary->counts.consumer.take = take_with_times;
 		job->in_time_order = true;

@@ -66,15 +66,6 @@ void packet_send_part(const char *request, struct bytes whole)
 			 (struct bytes){ .data = whole.data + offset, .size = size });
 }
 
-const char *to_hex(const void *data, size_t size)
-{
-	char *hex = alloc(2 * size + 1);
-
-	for (size_t i = 0; i < size; i++)
-		sprintf(hex + 2 * i, "%02x", ((const u8 *)data)[i]);
-	return hex;
-}
-
 const char *from_hex(const char *hex)
 {
 	char *text = alloc(strlen(hex) / 2 + 1);

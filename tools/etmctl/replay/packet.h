@@ -15,7 +15,6 @@ void packet_send_data(const char *prefix, struct bytes data);
 /* For a request that ends in "OFFSET,LENGTH": that part of @whole. */
 void packet_send_part(const char *request, struct bytes whole);
 
-const char *to_hex(const void *data, size_t size);
 const char *from_hex(const char *hex);
 
 static inline struct bytes bytes_of(const char *text)

@@ -19,9 +19,8 @@ static void enqueue(struct turns *turns, const struct turn *turn)
 {
 	struct reader *reader = (struct reader *)turns;
 
-	if (reader->used == reader->queue.count)
-		list_append(&reader->queue, *turn);
-	reader->queue.at[reader->used++] = *turn;
+	list_set(&reader->queue, reader->used, *turn);
+	reader->used++;
 }
 
 static struct reader *open_reader(const struct analysis *like)
@@ -235,13 +234,8 @@ int diff_run(struct diff *diff)
 {
 	u64 index, branch_end;
 
-	diff->has_times = true;
-	for (int i = 0; i < 2; i++) {
-		const struct decode_job *job = diff->sides[i].analysis->job;
-
-		list_for_each(stats, &job->sources)
-			diff->has_times &= source_can_tell_time(job->capture, stats->source);
-	}
+	diff->has_times = job_can_tell_time(diff->sides[0].analysis->job) &&
+			  job_can_tell_time(diff->sides[1].analysis->job);
 	if (find_parting(diff, &index, &branch_end))
 		return FAILED;
 	for (int i = 0; i < 2; i++) {

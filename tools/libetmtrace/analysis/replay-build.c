@@ -8,6 +8,7 @@
 struct writer {
 	struct stored_thread *thread;
 	struct path_block block;
+	/* The block's lists are filled over and over, so each has a count of its own. */
 	size_t nr_ranges;
 	size_t nr_callers;
 	u64 first_tag;
@@ -29,17 +30,9 @@ struct builder {
 	const struct mapping *known;
 };
 
-/* The block's lists are filled over and over, so each has a count of its own. */
-#define set_item(list, index, item)              \
-	do {                                     \
-		if ((index) == (list)->count)    \
-			list_append(list, item); \
-		(list)->at[index] = (item);      \
-	} while (0)
-
 static u32 add_caller(struct writer *writer, struct stored_caller caller)
 {
-	set_item(&writer->block.callers, writer->nr_callers, caller);
+	list_set(&writer->block.callers, writer->nr_callers, caller);
 	return writer->nr_callers++;
 }
 
@@ -125,7 +118,7 @@ static int add_range(struct builder *builder, struct stack *stack, u64 start, u6
 	if (writer->nr_ranges == RANGES_IN_A_BLOCK && flush(builder, writer))
 		return FAILED;
 	range.caller = callers_of(writer, stack);
-	set_item(&writer->block.ranges, writer->nr_ranges, range);
+	list_set(&writer->block.ranges, writer->nr_ranges, range);
 	writer->nr_ranges++;
 	writer->resumes_at = 0;
 	writer->is_broken = false;

@@ -25,11 +25,8 @@ const char *build_id_of(Elf *elf)
 {
 	const u8 *id;
 	ssize_t size = dwelf_elf_gnu_build_id(elf, (const void **)&id);
-	char *text = size > 0 ? alloc(2 * size + 1) : NULL;
 
-	for (ssize_t i = 0; i < size; i++)
-		sprintf(text + 2 * i, "%02x", id[i]);
-	return text;
+	return size > 0 ? to_hex(id, size) : NULL;
 }
 
 Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)

@@ -125,4 +125,12 @@ struct strings all_losses(const struct decode_job *job);
 int dump_read(const char *path, const char *core, const struct strings *code_files,
 	      struct capture *capture);
 
+static inline bool job_can_tell_time(const struct decode_job *job)
+{
+	list_for_each(stats, &job->sources)
+		if (!source_can_tell_time(job->capture, stats->source))
+			return false;
+	return true;
+}
+
 #endif

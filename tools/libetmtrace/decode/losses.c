@@ -152,12 +152,10 @@ static void add_source_losses(const struct source_stats *stats, struct strings *
 static void add_shared_ids(const struct decode_job *job, struct strings *losses)
 {
 	const struct history *history = &job->capture->history;
-	bool can_tell = true;
+	bool can_tell = job_can_tell_time(job);
 	size_t count = 0;
 	u32 first = 0;
 
-	list_for_each(stats, &job->sources)
-		can_tell &= source_can_tell_time(job->capture, stats->source);
 	list_for_each(thread, &history->threads)
 		if (!can_tell && job_shares_id(job, (*thread)->tid) &&
 		    numbers_have(&job->threads, (*thread)->tid) && !count++)

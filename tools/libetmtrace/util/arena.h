@@ -51,6 +51,13 @@ void *list_grow(void *items, size_t count, size_t size);
 		typeof(*(list)->at) added = __VA_ARGS__; \
 		*list_add(list) = added;                 \
 	} while (0)
+/* For a list that is filled over and over. @index may be one past its end. */
+#define list_set(list, index, item)              \
+	do {                                     \
+		if ((index) == (list)->count)    \
+			list_append(list, item); \
+		(list)->at[index] = (item);      \
+	} while (0)
 #define list_for_each(item, list)                                                                 \
 	for (typeof((list)->at + 0) item = (list)->at; item && item < (list)->at + (list)->count; \
 	     item++)

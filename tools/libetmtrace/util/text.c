@@ -179,3 +179,12 @@ const char *counted(u64 count, const char *one, const char *many)
 {
 	return format("%llu %s", count, count == 1 ? one : many);
 }
+
+const char *to_hex(const void *data, size_t size)
+{
+	char *hex = alloc(2 * size + 1);
+
+	for (size_t i = 0; i < size; i++)
+		sprintf(hex + 2 * i, "%02x", ((const u8 *)data)[i]);
+	return hex;
+}

@@ -63,6 +63,7 @@ const char *unquote(const char *text);
 /* Writes as \xNN the characters in @also, and any byte that is not printable UTF-8. */
 const char *escape(const char *text, const char *also);
 const char *unescape(const char *text);
+const char *to_hex(const void *data, size_t size);
 /* "; did you mean ...?" for the nearest of @names, or "" if none is near. */
 const char *suggest(const char *wrong, const struct strings *names, const char *prefix);
 /* Decimal unless it starts with 0x. */

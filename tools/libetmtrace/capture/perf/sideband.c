@@ -15,7 +15,6 @@
 static const char *build_id_in(struct bytes id, bool has_size)
 {
 	size_t used = id.size;
-	char *text;
 
 	while (used && !id.data[used - 1])
 		used--;
@@ -23,10 +22,7 @@ static const char *build_id_in(struct bytes id, bool has_size)
 		return NULL;
 	if (!has_size)
 		id.size = min_t(size_t, id.size, (used + sizeof(u32) - 1) & -sizeof(u32));
-	text = alloc(2 * id.size + 1);
-	for (size_t i = 0; i < id.size; i++)
-		sprintf(text + 2 * i, "%02x", id.data[i]);
-	return text;
+	return to_hex(id.data, id.size);
 }
 
 void perf_take_build_id(struct perf_data *perf, struct record record)
