@@ -68,8 +68,7 @@ CASE(a_self_hosted_claim_that_is_not_ours_is_not_blamed_on_a_debugger)
 CASE(doctor_says_that_mainline_hides_the_claim_tags)
 {
 	EXPECT_LACKS(sh("etmctl doctor"), "claim");
-	SKIP_UNLESS(!has_device("ete0") || !starts_with(sh("uname -r"), "5.10."),
-		    "5.10 has no driver for an ETE");
+	SKIP_UNLESS(!has_device("ete0") || !is_linux_5_10(), "5.10 has no driver for an ETE");
 	load_driver(MAINLINE);
 	EXPECT_HAS(sh("etmctl doctor"), "warning: this driver does not show claim tags");
 }

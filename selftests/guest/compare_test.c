@@ -89,8 +89,7 @@ CASE(every_mainline_file_is_there_and_reads_the_same)
 	mainline = listing(files);
 	load_driver(OURS);
 	/* 5.10 has neither ts_source nor mgmt/trcdevarch. */
-	EXPECT_EQ(53 + 13 + 12 + 2 + !!strstr(files, "ts_source") + !!strstr(files, "trcdevarch"),
-		  split(files, " ").count);
+	EXPECT_EQ(54 + 14 + 12 + 2 - 2 * is_linux_5_10(), split(files, " ").count);
 	EXPECT_STREQ("", differences(mainline, listing(files)));
 }
 

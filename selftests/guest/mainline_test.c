@@ -59,7 +59,7 @@ CASE(both_drivers_get_the_same_registers_by_set_dry_run_and_restore)
 		/* On 5.10, it commits one by itself at each enable. */
 		violations = model_count(0, "violations");
 		sh("%s", look);
-		in_any_run = model_count(0, "violations") - violations;
+		in_any_run = is_linux_5_10() ? model_count(0, "violations") - violations : 0;
 		EXPECT_STREQ(ours, sh("etmctl set %s; etmctl save state; %s", requests[i], look));
 		EXPECT_STREQ(ours, sh("etmctl reset; etmctl set --dry-run %s | sh -e; %s",
 				      requests[i], look));

@@ -57,6 +57,7 @@ CASE(kernel_code_decodes_across_power_down)
 /* With KPTI, each of them passes through the trampoline, at an address that no symbol has. */
 CASE(every_kernel_entry_has_its_exception_frame)
 {
+	const char *prefix = is_linux_5_10() ? ";el0_" : ";el0t_64_";
 	struct strings stacks;
 	size_t entries = 0;
 
@@ -68,7 +69,7 @@ CASE(every_kernel_entry_has_its_exception_frame)
 	stacks = split(decoded("folded"), "\n");
 	list_for_each(stack, &stacks) {
 		const char *from_start = strstr(*stack, ";_start;");
-		const char *entry = from_start ? strstr(from_start, ";el0") : NULL;
+		const char *entry = from_start ? strstr(from_start, prefix) : NULL;
 
 		if (!entry)
 			continue;

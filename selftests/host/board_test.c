@@ -92,11 +92,6 @@ CASE(an_interrupted_step_is_done_again_and_a_finished_one_is_not)
 	EXPECT_EQ(3, count_lines(sh("cat log"), "ran"));
 }
 
-static bool is_5_10(void)
-{
-	return same(getenv("VBOARD_KERNEL") ?: "", "5.10");
-}
-
 /*
  * At probe, mainline writes the OS lock before it has opened the software lock. So it then reads
  * the ID registers with the OS lock still set.
@@ -106,7 +101,7 @@ static const char *mainlines_probe(const char *violations)
 	const char *absent = "";
 
 	/* Its driver writes TRCSSPCICR0 whether or not the unit has one. */
-	if (is_5_10())
+	if (board_kernel_is("5.10"))
 		absent = format("absent=%llu last=0x2c0\n", number_after(violations, "absent="));
 	return format("%slocked=1 last=0x300\nos-locked=%llu last=0x180", absent,
 		      number_after(violations, "os-locked="));
@@ -141,7 +136,7 @@ CASE(mainline_and_perf_agree_with_qemu_user_on_an_ete_at_el2)
 		"grep -w kvm_tracing_set_el1_configuration /proc/kallsyms | cat > tells-kvm\n";
 	const char *violations, *context, *expected = "";
 
-	SKIP_UNLESS(!is_5_10(), "5.10 has no driver for an ETE");
+	SKIP_UNLESS(!board_kernel_is("5.10"), "5.10 has no driver for an ETE");
 	violations = boot("--board ete-etr --driver mainline",
 			  format("%s%s%svboard-violations 0", perf_flow("trbe0"),
 				 perf_flow("tmc_etr0"), small_buffer));
@@ -163,7 +158,7 @@ CASE(perf_agrees_with_qemu_user_on_a_trbe_whose_errata_the_kernel_works_around)
 {
 	const char *errata;
 
-	SKIP_UNLESS(!is_5_10(), "5.10 has no driver for a TRBE");
+	SKIP_UNLESS(!board_kernel_is("5.10"), "5.10 has no driver for a TRBE");
 	errata = boot("--board ete-n2", format("%svboard-violations 0 > violations\n"
 					       "dmesg | grep -oE 'ARM erratum.*'",
 					       perf_flow("trbe0")));
@@ -179,7 +174,7 @@ CASE(mainline_and_perf_agree_with_qemu_user_by_system_registers_and_without_powe
 {
 	const char *violations;
 
-	SKIP_UNLESS(!is_5_10(), "5.10's driver cannot use system registers");
+	SKIP_UNLESS(!board_kernel_is("5.10"), "5.10's driver cannot use system registers");
 	violations = boot("--board quirks --driver mainline",
 			  format(STAY_AWAKE "%s%svboard-violations 0; vboard-violations 1",
 				 perf_flow_on(0, "tmc_etf0"), perf_flow_on(1, "tmc_etr0")));

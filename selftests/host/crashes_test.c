@@ -19,8 +19,7 @@ static struct result last(const char *capture)
 
 static unsigned int line_of(const char *comment)
 {
-	return number_after(sh("echo line $(grep -nF \"/* %s */\" $TOP/" SOURCE ")", comment),
-			    "line ");
+	return line_in(SOURCE, format("/* %s */", comment));
 }
 
 static const char *frame(const char *function, const char *comment)

@@ -17,16 +17,11 @@ static struct result on_board(const char *driver, const char *script)
 		driver);
 }
 
-static bool sinks_can_stop(void)
-{
-	return same(getenv("VBOARD_KERNEL") ?: "", "7.3");
-}
-
 CASE(mainlines_drivers_stop_the_models_etf_at_an_event)
 {
 	struct result result;
 
-	SKIP_UNLESS(sinks_can_stop(), "only 7.3 has stop_on_flush");
+	SKIP_UNLESS(board_kernel_is("7.3"), "only 7.3 has stop_on_flush");
 	result = on_board(
 		"mainline",
 		"exec 3> /dev/cpu_dma_latency; echo 0x00000000 >&3\n"
@@ -44,7 +39,7 @@ CASE(a_place_in_the_kernel_stops_the_sink_with_no_probe)
 	struct result result;
 	const char *last;
 
-	SKIP_UNLESS(sinks_can_stop(), "only 7.3 has stop_on_flush");
+	SKIP_UNLESS(board_kernel_is("7.3"), "only 7.3 has stop_on_flush");
 	result = on_board(
 		"etmx",
 		"etmctl record --kernel --buffer-size 1M --stop-on proc_do_uts_string -o capture 2> log &\n"

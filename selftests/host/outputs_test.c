@@ -62,14 +62,9 @@ static int count_endings(const struct strings *lines, const char *ending)
 /* How many of @paths end in the kernel's entry for @kind, which has an older name in 5.10. */
 static int count_entries(const struct strings *paths, const char *before, const char *kind)
 {
-	return count_endings(paths, format("%s > el0t_64_%s", before, kind)) +
-	       count_endings(paths, format("%s > el0_%s", before, kind));
-}
+	const char *prefix = board_kernel_is("5.10") ? "el0_" : "el0t_64_";
 
-/* The number of the line of flow.c that has @text. */
-static unsigned int line_with(const char *text)
-{
-	return number_after(sh("echo line $(grep -nF '%s' $TOP/" SOURCE ")", text), "line ");
+	return count_endings(paths, format("%s > %s%s", before, prefix, kind));
 }
 
 /* Each line of `calls`, after the lines that it is inside, as in " > main > puts". */
@@ -210,7 +205,7 @@ CASE(the_summary_says_what_was_traced_and_lost)
 CASE(instructions_have_their_function_line_and_text)
 {
 	const char *wanted = format(" fault\\+0x[0-9a-f]+ +flow.c:%u +adrp x",
-				    line_with("/* the fault */"));
+				    line_in(SOURCE, "/* the fault */"));
 
 	use_captures();
 	sh(DECODE
@@ -540,11 +535,12 @@ CASE(llvm_profgen_finds_the_hot_function)
 		"--format autofdo --binary flow -o in user; "
 		"llvm-profgen-19 --unsymbolized-profile=in --use-offset=0 --binary=flow --format=text --output=out; "
 		"awk '/^[^ ]/ { wanted = /^hot:/ } wanted' out");
-	EXPECT_HAS(profile,
-		   format(" %u: 900 often:900\n", line_with("900 times") - line_with("void hot(")));
+	EXPECT_HAS(profile, format(" %u: 900 often:900\n",
+				   line_in(SOURCE, "900 times") - line_in(SOURCE, "void hot(")));
 	EXPECT_HAS(profile, format(" %u: 100 seldom:100\n",
-				   line_with("100 times") - line_with("void hot(")));
-	EXPECT_HAS(profile, format(" %u: 0\n", line_with("* 0 times") - line_with("void hot(")));
+				   line_in(SOURCE, "100 times") - line_in(SOURCE, "void hot(")));
+	EXPECT_HAS(profile,
+		   format(" %u: 0\n", line_in(SOURCE, "* 0 times") - line_in(SOURCE, "void hot(")));
 	/* Only the library calls it. */
 	EXPECT_STREQ("3", sh("grep ^compare: out | cut -d: -f3"));
 }
@@ -567,20 +563,20 @@ CASE(genhtml_shows_the_lines_that_ran)
 
 	use_captures();
 	info = sh(DECODE "--format lcov hot | tee info");
-	EXPECT_HAS(info, format("\nDA:%u,900\n", line_with("900 times")));
-	EXPECT_HAS(info, format("\nDA:%u,100\n", line_with("100 times")));
-	EXPECT_HAS(info, format("\nDA:%u,0\n", line_with("* 0 times")));
-	EXPECT_HAS(info, format("\nFN:%u,hot\nFNDA:1,hot\n", line_with("void hot(") + 1));
+	EXPECT_HAS(info, format("\nDA:%u,900\n", line_in(SOURCE, "900 times")));
+	EXPECT_HAS(info, format("\nDA:%u,100\n", line_in(SOURCE, "100 times")));
+	EXPECT_HAS(info, format("\nDA:%u,0\n", line_in(SOURCE, "* 0 times")));
+	EXPECT_HAS(info, format("\nFN:%u,hot\nFNDA:1,hot\n", line_in(SOURCE, "void hot(") + 1));
 	EXPECT_HAS(info, "\nFNDA:0,never\n");
 	EXPECT_STREQ("100 900", sh("grep ^BRDA:%u, info | cut -d, -f4 | sort | xargs",
-				   line_with("i % 10 == 0")));
-	EXPECT_HAS(info, format("\nBRDA:%u,0,0,-\n", line_with("depth < 5")));
+				   line_in(SOURCE, "i % 10 == 0")));
+	EXPECT_HAS(info, format("\nBRDA:%u,0,0,-\n", line_in(SOURCE, "depth < 5")));
 	EXPECT_HAS(sh("here=$PWD; cd $TOP; genhtml --branch-coverage -o $here/html $here/info"),
 		   " branches)");
 	EXPECT_STREQ("1800 200",
 		     sh(DECODE
 			"--format lcov hot ./hot | grep ^BRDA:%u, | cut -d, -f4 | sort | xargs",
-			line_with("i % 10 == 0")));
+			line_in(SOURCE, "i % 10 == 0")));
 	sh("grep -rE 'lineCov\"> +900 : .*900 times' html; grep -rE 'lineNoCov\"> +0 : .* 0 times' html");
 }
 
@@ -648,15 +644,15 @@ CASE(last_shows_the_way_to_a_caught_fault)
 	EXPECT_HAS(result.out, "(flow)]\nleaf\nleaf\nleaf\nfault\n\n");
 	EXPECT_HAS(result.out,
 		   format("first:\n  fault at flow.c:%u\n  doomed at flow.c:%u\n  main at ",
-			  line_with("/* the fault */"), line_with("/* its caller */")));
+			  line_in(SOURCE, "/* the fault */"), line_in(SOURCE, "/* its caller */")));
 	EXPECT_HAS(result.out, "  _start\n\nFaulting instruction:\n");
 	EXPECT_HAS(result.out,
-		   format("str w1, [x0]\n  ./" SOURCE ":%u", line_with("/* the fault */")));
+		   format("str w1, [x0]\n  ./" SOURCE ":%u", line_in(SOURCE, "/* the fault */")));
 }
 
 CASE(last_shows_who_called_a_null_pointer)
 {
-	unsigned int line = line_with("the stray call");
+	unsigned int line = line_in(SOURCE, "the stray call");
 
 	use_captures();
 	EXPECT_HAS(

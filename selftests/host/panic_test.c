@@ -60,7 +60,7 @@ CASE(an_etb_keeps_a_panic_with_no_oops)
 
 CASE(an_etr_keeps_an_oops_in_reserved_memory)
 {
-	SKIP_UNLESS(same(getenv("VBOARD_KERNEL") ?: "", "7.3"), "only 7.3 has such memory");
+	SKIP_UNLESS(board_kernel_is("7.3"), "only 7.3 has such memory");
 	panic_and_recover("--fast --overlay $TOP/dts/vboard-reserved.dtso",
 			  LOAD_MODULE "etmctl set --kernel; etmctl start --stop-on panic; " OOPS,
 			  "cat /dev/crash_tmc_etr0 > by-kernel");

@@ -8,15 +8,9 @@
 #define SOURCE	"selftests/workloads/requests.c"
 #define LATENCY "etmctl decode --format latency "
 
-static unsigned int line_of(const char *comment)
-{
-	return number_after(sh("echo line $(grep -nF \"/* %s */\" $TOP/" SOURCE ")", comment),
-			    "line ");
-}
-
 static const char *at_line(const char *comment)
 {
-	return format("requests.c:%u\n", line_of(comment));
+	return format("requests.c:%u\n", line_in(SOURCE, format("/* %s */", comment)));
 }
 
 static u64 json_number_at(const char *json, const char *pointer)

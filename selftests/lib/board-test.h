@@ -42,6 +42,7 @@ FIXTURE_TEARDOWN_PARENT(board)
 	SKIP_UNLESS(has_perf_option(name), "this kernel's cs_etm has no " name)
 
 #define has_perf_option(name) (!access(PMU "/format/" name, F_OK))
+#define is_linux_5_10()	      starts_with(sh("uname -r"), "5.10.")
 #define has_configurations()  (!access("/sys/kernel/config/cs-syscfg", F_OK))
 
 #define FIB_15_CALLS 1973

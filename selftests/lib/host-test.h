@@ -25,6 +25,18 @@ FIXTURE_TEARDOWN_PARENT(host)
 
 #define CASE(name) TEST_F_TIMEOUT(host, name, CASE_TIMEOUT)
 
+static inline bool board_kernel_is(const char *name)
+{
+	return same(getenv("VBOARD_KERNEL") ?: "", name);
+}
+
+/* The number of the line that has @text, in the checkout's file @path. */
+static inline unsigned int line_in(const char *path, const char *text)
+{
+	setenv("WANTED", text, true);
+	return number_after(sh("echo line $(grep -nF \"$WANTED\" $TOP/%s)", path), "line ");
+}
+
 /* The cases share the captures in $RECORDED. If that is not set, the script @setup makes them. */
 static inline int run_with_captures(int argc, char **argv, const char *setup)
 {
