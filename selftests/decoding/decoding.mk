@@ -3,7 +3,7 @@
 # For programs that call the decoder themselves.
 
 DECODING_TESTS := $(addprefix $(O)/selftests/host/,decoders_test elements_test events_test threads_test \
-	library_test routes_test snapshots_test perf_data_test dumps_test)
+	stacks_test library_test routes_test snapshots_test perf_data_test dumps_test)
 DECODING_BENCH := $(addprefix $(O)/selftests/decoding/,bench bench-formats)
 
 # An archive, so that each program takes only what it uses.

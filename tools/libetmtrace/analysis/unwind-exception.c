@@ -52,6 +52,7 @@ static void begin_signal(const struct stack_move *at)
 	struct stacks *stacks = at->stacks;
 	struct frame signal = *stack_top(at->stack);
 
+	stack_advance(at->stack, at->time);
 	stacks->signal = stacks->signal ?: function_named("[signal]");
 	signal.function = stacks->signal;
 	signal.kind = FRAME_SIGNAL;
@@ -87,9 +88,10 @@ bool exception_follow(const struct stack_move *at)
 	struct stack *stack = at->stack;
 	struct frame *top;
 
-	stack_advance(stack, at->time);
-	if (!context->level && is_end_of_signal(stack))
+	if (!context->level && is_end_of_signal(stack)) {
+		stack_advance(stack, at->time);
 		stack_pop_to(at->stacks, stack, stack->depth - 2);
+	}
 	top = stack_top(stack);
 
 	if (exception_is_over(at)) {
@@ -110,6 +112,9 @@ bool exception_follow(const struct stack_move *at)
 		begin_signal(at);
 		return true;
 	}
+	/* If a return has left the traced code, its call ended then, and not now. */
+	if (top->interrupted.ending != RETURNS)
+		stack_advance(stack, at->time);
 	stack->last_branch = top->interrupted;
 	stack->last_branch.is_broken = true;
 	frame_pop(at);
@@ -148,6 +153,22 @@ static struct function *function_of_exception(struct stacks *stacks, const struc
 	return entry->item;
 }
 
+/* The exception on top came just after a return to untraced code, and the thread has moved on. */
+static void finish_hidden_return(const struct stack_move *at, const struct event *next)
+{
+	struct stack *stack = at->stack;
+	const struct frame *top = stack_top(stack);
+
+	if (stack->depth < 2 || top->kind != FRAME_EXCEPTION || !stack->last_branch.is_broken ||
+	    top->interrupted.ending != RETURNS || top->level != next->context.level ||
+	    top->return_address == next->start || interrupted_traced_code(at, top))
+		return;
+	stack->last_branch = top->interrupted;
+	frame_pop(at);
+	frame_return(at);
+	stack->last_branch = (struct last_branch){ .ending = CALLS, .is_broken = true };
+}
+
 void exception_take(const struct stack_move *at, const struct event *event)
 {
 	struct frame frame = {
@@ -166,6 +187,8 @@ void exception_take(const struct stack_move *at, const struct event *event)
 	exception_leave_handlers(at);
 	if (is_lost)
 		frame_push_unknown(at);
+	else
+		finish_hidden_return(at, event);
 	top = stack_top(stack);
 	frame.interrupted = stack->last_branch;
 

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* When calls begin and end, where exceptions come between a branch and its target. */
+#include "analysis/stack.h"
+#include "decoding/fake.h"
+#include "lib/host-test.h"
+
+#define BASE   0x1000
+#define CALLER BASE
+#define CALLEE (BASE + 0x10)
+#define TID    7
+
+#define BL(distance) (0x94000000 | (distance))
+
+static const u32 code[] = {
+	NOP, BL(3), NOP, B_NE(-3), NOP, B_NE(2), NOP, RET,
+};
+
+struct changes {
+	struct stacks stacks;
+	struct strings list;
+};
+
+static void note_change(struct stacks *stacks, const struct stack *stack, const struct frame *frame,
+			char sign)
+{
+	if (frame->kind != FRAME_EXCEPTION)
+		list_append(&((struct changes *)stacks)->list,
+			    format("%c%s@%llu", sign, frame->function->name, stack->time));
+}
+
+static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
+{
+	note_change(stacks, stack, frame, '+');
+}
+
+static void leaving(struct stacks *stacks, struct stack *stack, struct frame *frame)
+{
+	note_change(stacks, stack, frame, '-');
+}
+
+static int take(struct consumer *self, const struct event *event)
+{
+	stacks_follow((struct stacks *)self, event);
+	return 0;
+}
+
+static struct program *two_functions(void)
+{
+	struct code both = {};
+
+	list_append(&both.segments, (struct segment){ .address = BASE,
+						      .bytes = { .data = (const u8 *)code,
+								 .size = sizeof(code) } });
+	list_append(&both.symbols,
+		    (struct symbol){ .name = "caller", .address = CALLER, .size = 0x10 });
+	list_append(&both.symbols,
+		    (struct symbol){ .name = "callee", .address = CALLEE, .size = 0x10 });
+	return program_of_code("fake", &both);
+}
+
+/* Each entry to a function and each exit, with its time. */
+static const char *changes_in(struct writer *writer)
+{
+	struct analysis *analysis = alloc(sizeof(*analysis));
+	struct capture *capture = alloc(sizeof(*capture));
+	struct changes changes = { .stacks = { .consumer.take = take,
+					       .analysis = analysis,
+					       .entered = entered,
+					       .leaving = leaving } };
+
+	capture->clock.rate = NS_PER_SECOND;
+	fake_exec(capture, 1, TID, two_functions());
+	fake_source(capture, PROTOCOL_ETM4, CONFIGR_CID | CONFIGR_TS,
+		    fake_buffer(writer_bytes(writer), false));
+	analysis->job = job_for(capture);
+	analysis->job->wants_times = true;
+	if (decode(analysis->job, &changes.stacks.consumer))
+		fail_case("%s", error_text());
+	stacks_finish(&changes.stacks);
+	return join(&changes.list, " ", " ");
+}
+
+static void resume(struct writer *writer, u64 address, u64 time)
+{
+	if (!writer->bytes.count)
+		send_sync(writer);
+	send_trace_on(writer);
+	send_context(writer, address, 0, TID);
+	send_timestamp(writer, time);
+}
+
+static void interrupt(struct writer *writer, unsigned int type, u64 address, u64 time)
+{
+	send_exception(writer, type, address, false);
+	send_timestamp(writer, time);
+}
+
+/* The caller is not traced. */
+static void send_interrupted_return(struct writer *writer)
+{
+	resume(writer, CALLEE, 100);
+	send_atoms(writer, "NE");
+	send_address(writer, CALLER + 8);
+	interrupt(writer, EXCEPTION_IRQ, CALLER + 8, 200);
+}
+
+CASE(a_call_ends_at_its_return_if_an_interrupt_is_the_last_thing_in_its_window)
+{
+	struct writer writer = {};
+
+	send_interrupted_return(&writer);
+	resume(&writer, CALLEE, 9000);
+	send_atoms(&writer, "NE");
+	EXPECT_STREQ("+callee@100 -callee@200 +callee@9000 -callee@9000", changes_in(&writer));
+}
+
+CASE(it_does_too_if_another_is_the_first_thing_in_the_next)
+{
+	struct writer writer = {};
+
+	send_interrupted_return(&writer);
+	resume(&writer, CALLEE, 9000);
+	interrupt(&writer, EXCEPTION_IRQ, CALLEE, 9000);
+	resume(&writer, CALLEE, 9100);
+	send_atoms(&writer, "NE");
+	EXPECT_STREQ("+callee@100 -callee@200 +callee@9100 -callee@9100", changes_in(&writer));
+}
+
+TEST_HARNESS_MAIN
