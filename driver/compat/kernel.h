@@ -47,6 +47,18 @@ static inline int etmx_amba_driver_register(struct amba_driver *driver)
 #define ETMX_BIN_ATTRIBUTE struct bin_attribute
 #endif
 
+#ifndef HAVE_HRTIMER_SETUP
+#include <linux/hrtimer.h>
+
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
 /* What a uprobe's handler takes. */
 #ifdef HAVE_UPROBE_COOKIE
 #define ETMX_UPROBE_PARAMETERS struct uprobe_consumer *self, struct pt_regs *regs, __u64 *cookie

@@ -157,3 +157,9 @@ IS_TYPE(struct uprobe_consumer, handler,
 #include <linux/uprobes.h>
 HAS_NAME(uprobe_unregister_nosync);
 #endif
+
+/* From 6.18. */
+#ifdef PROBE_HRTIMER_SETUP
+#include <linux/hrtimer.h>
+HAS_NAME(hrtimer_setup);
+#endif

@@ -9,6 +9,11 @@
 #define DFSR __ACCESS_CP15(c5, 0, c0, 0)
 #define DFAR __ACCESS_CP15(c6, 0, c0, 0)
 
+unsigned long etmx_first_argument(const struct pt_regs *regs)
+{
+	return regs->ARM_r0;
+}
+
 /* Every other way into the kernel leaves -1 there, and no call that signals its caller does. */
 bool etmx_is_in_syscall(const struct pt_regs *regs)
 {

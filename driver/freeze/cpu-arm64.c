@@ -11,6 +11,11 @@
 
 #include "../etmx.h"
 
+unsigned long etmx_first_argument(const struct pt_regs *regs)
+{
+	return regs->regs[0];
+}
+
 bool etmx_is_in_syscall(const struct pt_regs *regs)
 {
 	return in_syscall(regs);

@@ -9,58 +9,17 @@
 
 static struct kobject *directory;
 
-static const char *const kinds[] = {
-	[ETMX_WATCH_CRASH] = "crash",	[ETMX_WATCH_DATA_ABORT] = "data-abort",
-	[ETMX_WATCH_KERNEL] = "kernel", [ETMX_WATCH_USER] = "user",
-	[ETMX_WATCH_PANIC] = "panic",
-};
-
-static const char *next_word(char **rest)
-{
-	char *word = strsep(rest, " \t");
-
-	if (*rest)
-		*rest = skip_spaces(*rest);
-	return word ?: "";
-}
-
-static bool parse_watch(char *rest, struct etmx_watch *watch)
-{
-	int kind = match_string(kinds, ARRAY_SIZE(kinds), next_word(&rest));
-	bool is_location = kind == ETMX_WATCH_KERNEL || kind == ETMX_WATCH_USER;
-
-	if (kind < 0 || kstrtoint(next_word(&rest), 10, &watch->pid) || watch->pid < 0)
-		return false;
-	watch->kind = kind;
-	if (is_location && (kstrtoul(next_word(&rest), 16, &watch->address) ||
-			    !IS_ALIGNED(watch->address, ETMX_INSTRUCTION_ALIGNMENT)))
-		return false;
-	if (kind == ETMX_WATCH_PANIC &&
-	    (watch->pid || kstrtoul(next_word(&rest), 16, &watch->address)))
-		return false;
-	watch->path = rest;
-	return !!rest == (kind == ETMX_WATCH_USER || kind == ETMX_WATCH_PANIC);
-}
-
 static int arm(const char *text)
 {
+	struct etmx_watch *watches __free(kfree) = kcalloc(ETMX_MAX_WATCHES, sizeof(*watches),
+							   GFP_KERNEL);
 	char *lines __free(kfree) = kstrdup(text, GFP_KERNEL);
-	struct etmx_watch watches[ETMX_MAX_WATCHES] = {};
-	unsigned int count = 0;
-	char *rest = lines;
+	int count;
 
-	if (!lines)
+	if (!watches || !lines)
 		return -ENOMEM;
-	while (rest) {
-		if (count == ARRAY_SIZE(watches))
-			return -E2BIG;
-		if (!parse_watch(strim(strsep(&rest, "\n")), &watches[count++])) {
-			pr_err("freeze_on takes 'none', or lines of 'crash PID', 'data-abort PID', 'kernel PID ADDRESS', 'user PID OFFSET PATH' or 'panic 0 ID SINK'; an address or offset is a multiple of %d\n",
-			       ETMX_INSTRUCTION_ALIGNMENT);
-			return -EINVAL;
-		}
-	}
-	return etmx_freeze_arm(watches, count, text);
+	count = etmx_parse_watches(lines, watches);
+	return count < 0 ? count : etmx_freeze_arm(watches, count, text);
 }
 
 static ssize_t freeze_on_store(struct kobject *kobj, struct kobj_attribute *attr, const char *text,
@@ -120,6 +79,8 @@ static ssize_t frozen_details_show(struct kobject *kobj, struct kobj_attribute *
 			  hit.cause.has_address, hit.cause.at_delivery);
 	if (hit.user.is_valid)
 		size = show_registers(&hit.user, text, size);
+	if (hit.cause.began)
+		size += sysfs_emit_at(text, size, "began=%llu\n", hit.cause.began);
 	return size + sysfs_emit_at(text, size, "local_pid=%d\nlocal_tid=%d\n", hit.local_pid,
 				    hit.local_tid);
 }

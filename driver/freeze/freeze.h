@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The flight recorder: silencing every unit at a crash, or at a place in the code. */
+/* The flight recorder: silencing every unit at a crash, a place in the code, or a slow call. */
 #ifndef ETMX_FREEZE_H
 #define ETMX_FREEZE_H
 
@@ -7,7 +7,11 @@
 
 #include <asm/ptrace.h>
 
-#define ETMX_MAX_WATCHES 16
+struct task_struct;
+
+/* A function may have many exits, so those are counted apart from the causes of a hit. */
+#define ETMX_MAX_CAUSES	 16
+#define ETMX_MAX_WATCHES 64
 
 enum etmx_watch_kind {
 	ETMX_WATCH_CRASH,
@@ -15,6 +19,14 @@ enum etmx_watch_kind {
 	ETMX_WATCH_KERNEL,
 	ETMX_WATCH_USER,
 	ETMX_WATCH_PANIC,
+	ETMX_WATCH_MARK,
+};
+
+/* What it means to reach a place in the code. */
+enum etmx_place_role {
+	ETMX_PLACE_FREEZES,
+	ETMX_PLACE_BEGINS_CALL,
+	ETMX_PLACE_ENDS_CALL,
 };
 
 /**
@@ -22,24 +34,31 @@ enum etmx_watch_kind {
  * @kind:	what sort of thing
  * @pid:	in the writer's namespace; 0 for any task
  * @address:	in the kernel, or an offset in @path; for a panic, a number to know it by
- * @path:	for ETMX_WATCH_USER; for a panic, the name of a sink
+ * @path:	for ETMX_WATCH_USER; for a panic, the name of a sink; for a mark, its name
+ * @role:	for a place
+ * @nth:	for a place or a mark: which time that it comes is the hit; 0 is the first too
+ * @limit:	for ETMX_PLACE_BEGINS_CALL: how many nanoseconds a call may take
  */
 struct etmx_watch {
 	enum etmx_watch_kind kind;
 	pid_t pid;
 	unsigned long address;
 	const char *path;
+	enum etmx_place_role role;
+	u64 nth;
+	u64 limit;
 };
 
 /**
  * struct etmx_cause - what a watch saw
- * @name:	"signal", "oops", "location" or "panic"
+ * @name:	"signal", "oops", "location", "mark", "slow" or "panic"
  * @watch:	its index among those armed
- * @pc:		where the thread was
+ * @pc:		where the thread was; 0 for a slow call
  * @address:	of a memory fault; otherwise 0
  * @has_address: whether @address is known
  * @signal:	or 0
  * @at_delivery: the signal was seen as it was delivered, so @pc need not have raised it
+ * @began:	when a slow call did; otherwise 0
  */
 struct etmx_cause {
 	const char *name;
@@ -49,6 +68,7 @@ struct etmx_cause {
 	bool has_address;
 	int signal;
 	bool at_delivery;
+	u64 began;
 };
 
 /**
@@ -91,6 +111,8 @@ bool etmx_freeze_is_in_oops(void);
 bool etmx_freeze_expect_oops(void);
 void etmx_freeze_end_oops(void);
 void etmx_freeze_hit(const struct etmx_cause *cause);
+/* The same for any task, whose registers and stack are not kept. @task is NULL for an idle one. */
+void etmx_freeze_hit_by(const struct etmx_cause *cause, struct task_struct *task, int cpu);
 bool etmx_is_frozen(void);
 void etmx_follow_freeze(void *unused);
 void etmx_freeze_set_in_use(int cpu, bool in_use);
@@ -98,10 +120,14 @@ void etmx_freeze_perf_run_ended(void);
 void etmx_freeze_lapse(void);
 void etmx_freeze_stop(void);
 
+/* parse.c. @lines is cut up, and @watches point into it. Returns how many there are. */
+int etmx_parse_watches(char *lines, struct etmx_watch watches[ETMX_MAX_WATCHES]);
+
 /* watch.c */
 int etmx_insert_watches(const struct etmx_watch *watches, unsigned int count);
 void etmx_remove_watches(void);
-bool etmx_watch_covers_current(unsigned int index);
+/* Counts a time that this task has reached it, if it covers the task. */
+bool etmx_watch_is_due(unsigned int index);
 bool etmx_find_watch(unsigned long kinds, unsigned int *index);
 
 /* crash.c */
@@ -109,8 +135,21 @@ int etmx_register_crash_hooks(void);
 void etmx_unregister_crash_hooks(void);
 
 /* location.c */
+struct kprobe;
+/* @kprobe has its place and its pre_handler. */
+int etmx_register_kprobe(struct kprobe *kprobe);
 int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index);
 void etmx_remove_probes(void);
+
+/* mark.c */
+int etmx_insert_mark_watch(const struct etmx_watch *watch, unsigned int index);
+void etmx_remove_mark_watches(void);
+
+/* slow.c. Stop it once the probes are gone. @sp is the stack pointer at a probe. */
+int etmx_start_timing_calls(const struct etmx_watch *entry, unsigned int index);
+void etmx_stop_timing_calls(void);
+void etmx_begin_call(unsigned long sp);
+void etmx_end_call(unsigned long sp);
 
 /* panic.c */
 int etmx_insert_panic_watch(const struct etmx_watch *watch);
@@ -130,6 +169,7 @@ struct etmx_syndrome {
 
 struct die_args;
 
+unsigned long etmx_first_argument(const struct pt_regs *regs);
 bool etmx_is_in_syscall(const struct pt_regs *regs);
 struct etmx_syndrome etmx_read_syndrome(void);
 bool etmx_is_memory_fault(const struct die_args *oops);

@@ -14,6 +14,7 @@ static struct probe {
 	struct uprobe_consumer consumer;
 	struct uprobe *uprobe;
 	struct path file;
+	enum etmx_place_role role;
 } probes[ETMX_MAX_WATCHES];
 
 static int reach(const struct probe *probe, struct pt_regs *regs)
@@ -24,7 +25,13 @@ static int reach(const struct probe *probe, struct pt_regs *regs)
 		.pc = instruction_pointer(regs),
 	};
 
-	if (etmx_watch_covers_current(cause.watch))
+	if (probe->role == ETMX_PLACE_ENDS_CALL)
+		etmx_end_call(kernel_stack_pointer(regs));
+	else if (!etmx_watch_is_due(cause.watch))
+		return 0;
+	else if (probe->role == ETMX_PLACE_BEGINS_CALL)
+		etmx_begin_call(kernel_stack_pointer(regs));
+	else
 		etmx_freeze_hit(&cause);
 	return 0;
 }
@@ -44,19 +51,27 @@ static int on_user_location(ETMX_UPROBE_PARAMETERS)
 	return reach(container_of(self, struct probe, consumer), regs);
 }
 
+int etmx_register_kprobe(struct kprobe *kprobe)
+{
+	int ret;
+
+	if (IS_ENABLED(CONFIG_OPTPROBES))
+		kprobe->post_handler = after_kernel_location;
+	ret = security_locked_down(LOCKDOWN_KPROBES) ?: register_kprobe(kprobe);
+
+	/* It means that no function is there. */
+	return ret == -ENOENT ? -EINVAL : ret;
+}
+
 static int probe_kernel(struct probe *probe, unsigned long address)
 {
 	int ret;
 
 	probe->kprobe.addr = (kprobe_opcode_t *)address;
 	probe->kprobe.pre_handler = on_kernel_location;
-	if (IS_ENABLED(CONFIG_OPTPROBES))
-		probe->kprobe.post_handler = after_kernel_location;
-	ret = security_locked_down(LOCKDOWN_KPROBES) ?: register_kprobe(&probe->kprobe);
+	ret = etmx_register_kprobe(&probe->kprobe);
 	probe->has_kprobe = !ret;
-
-	/* It means that no function is there. */
-	return ret == -ENOENT ? -EINVAL : ret;
+	return ret;
 }
 
 static int probe_file(struct probe *probe, const char *name, unsigned long offset)
@@ -82,6 +97,7 @@ static int probe_file(struct probe *probe, const char *name, unsigned long offse
 
 int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index)
 {
+	probes[index].role = watch->role;
 	if (watch->kind == ETMX_WATCH_KERNEL)
 		return probe_kernel(&probes[index], watch->address);
 	return probe_file(&probes[index], watch->path, watch->address);
@@ -90,16 +106,20 @@ int etmx_insert_probe(const struct etmx_watch *watch, unsigned int index)
 /* Afterwards none of their handlers is running. */
 void etmx_remove_probes(void)
 {
-	struct probe *probe;
+	struct probe *probe, *end = probes + ARRAY_SIZE(probes);
+	bool has_uprobes = false;
 
-	for (probe = probes; probe < probes + ARRAY_SIZE(probes); probe++) {
+	for (probe = probes; probe < end; probe++) {
 		if (probe->has_kprobe)
 			unregister_kprobe(&probe->kprobe);
-		if (probe->uprobe) {
+		if (probe->uprobe)
 			uprobe_unregister_nosync(probe->uprobe, &probe->consumer);
-			uprobe_unregister_sync();
-			path_put(&probe->file);
-		}
-		memset(probe, 0, sizeof(*probe));
+		has_uprobes |= !!probe->uprobe;
 	}
+	if (has_uprobes)
+		uprobe_unregister_sync();
+	for (probe = probes; probe < end; probe++)
+		if (probe->uprobe)
+			path_put(&probe->file);
+	memset(probes, 0, sizeof(probes));
 }

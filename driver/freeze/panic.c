@@ -10,7 +10,7 @@ static struct panic_watch {
 	struct etmx_sink sink;
 	unsigned long id;
 	struct notifier_block notifier;
-} watches[ETMX_MAX_WATCHES];
+} watches[ETMX_MAX_CAUSES];
 static unsigned int nr_watches;
 
 static struct {

@@ -99,36 +99,58 @@ bool etmx_freeze_expect_oops(void)
 	return true;
 }
 
-void etmx_freeze_hit(const struct etmx_cause *cause)
+/* Returns false if this is not the first hit. With interrupts off. */
+static bool begin_hit(const struct etmx_cause *cause, struct task_struct *task, int cpu)
 {
 	int was = atomic_read(&state);
 
-	guard(irqsave)();
 	do {
 		if (was != ARMED && was != EXPECTING_OOPS)
-			return;
+			return false;
 	} while (!atomic_try_cmpxchg(&state, &was, FROZEN));
 	silence_units();
 
 	first_hit = (struct etmx_hit){
 		.cause = *cause,
-		.cpu = smp_processor_id(),
-		.pid = task_tgid_nr(current),
-		.tid = task_pid_nr(current),
+		.cpu = cpu,
 		.time = ktime_get_mono_fast_ns(),
 	};
-	hit_process = get_pid(task_tgid(current));
-	hit_thread = get_pid(task_pid(current));
-	etmx_save_user_state(&first_hit.user, stack);
+	if (task) {
+		first_hit.pid = task_tgid_nr(task);
+		first_hit.tid = task_pid_nr(task);
+		hit_process = get_task_pid(task, PIDTYPE_TGID);
+		hit_thread = get_task_pid(task, PIDTYPE_PID);
+	}
+	return true;
+}
+
+static void publish_hit(void)
+{
 	/* Pairs with etmx_freeze_read_hit(). */
 	smp_store_release(&has_hit, true);
 	irq_work_queue(&after_hit_work);
 }
 
+void etmx_freeze_hit(const struct etmx_cause *cause)
+{
+	guard(irqsave)();
+	if (!begin_hit(cause, current, smp_processor_id()))
+		return;
+	etmx_save_user_state(&first_hit.user, stack);
+	publish_hit();
+}
+
+void etmx_freeze_hit_by(const struct etmx_cause *cause, struct task_struct *task, int cpu)
+{
+	guard(irqsave)();
+	if (begin_hit(cause, task, cpu))
+		publish_hit();
+}
+
 bool etmx_freeze_read_hit(struct etmx_hit *hit)
 {
 	guard(mutex)(&lock);
-	/* Pairs with etmx_freeze_hit(). */
+	/* Pairs with publish_hit(). */
 	if (!smp_load_acquire(&has_hit))
 		return false;
 	*hit = first_hit;
@@ -140,7 +162,7 @@ bool etmx_freeze_read_hit(struct etmx_hit *hit)
 ssize_t etmx_freeze_read_stack(char *buffer, loff_t offset, size_t size)
 {
 	guard(mutex)(&lock);
-	/* Pairs with etmx_freeze_hit(). */
+	/* Pairs with publish_hit(). */
 	if (!smp_load_acquire(&has_hit))
 		return 0;
 	return memory_read_from_buffer(buffer, size, &offset, stack, first_hit.user.stack_size);
@@ -179,7 +201,7 @@ static void review(struct work_struct *work)
 	static u64 announced;
 
 	guard(mutex)(&lock);
-	/* Pairs with etmx_freeze_hit(). */
+	/* Pairs with publish_hit(). */
 	if (smp_load_acquire(&has_hit) && first_hit.time != announced) {
 		announced = first_hit.time;
 		etmx_freeze_notify();

@@ -9,10 +9,12 @@ static struct {
 	enum etmx_watch_kind kind;
 	/* NULL for any task. */
 	struct pid *process;
+	/* How many more times it is to be passed over. */
+	atomic64_t early;
 } armed[ETMX_MAX_WATCHES];
 static unsigned int nr_armed;
 
-bool etmx_watch_covers_current(unsigned int index)
+static bool covers_current(unsigned int index)
 {
 	const struct pid *process = armed[index].process;
 	struct task_struct *task;
@@ -27,6 +29,11 @@ bool etmx_watch_covers_current(unsigned int index)
 	return false;
 }
 
+bool etmx_watch_is_due(unsigned int index)
+{
+	return covers_current(index) && atomic64_dec_if_positive(&armed[index].early) < 0;
+}
+
 /* The first that covers this task, of the kinds with a bit in @kinds. Call it under RCU. */
 bool etmx_find_watch(unsigned long kinds, unsigned int *index)
 {
@@ -34,7 +41,7 @@ bool etmx_find_watch(unsigned long kinds, unsigned int *index)
 	unsigned int count = smp_load_acquire(&nr_armed), i;
 
 	for (i = 0; i < count; i++) {
-		if ((kinds & BIT(armed[i].kind)) && etmx_watch_covers_current(i)) {
+		if ((kinds & BIT(armed[i].kind)) && covers_current(i)) {
 			*index = i;
 			return true;
 		}
@@ -51,6 +58,8 @@ void etmx_remove_watches(void)
 		return;
 	WRITE_ONCE(nr_armed, 0);
 	etmx_remove_probes();
+	etmx_stop_timing_calls();
+	etmx_remove_mark_watches();
 	etmx_remove_panic_watches();
 	synchronize_rcu();
 	while (count--)
@@ -75,6 +84,7 @@ static int insert_watch(const struct etmx_watch *watch)
 		return -ESRCH;
 	armed[index].kind = watch->kind;
 	armed[index].process = process;
+	atomic64_set(&armed[index].early, watch->nth ? watch->nth - 1 : 0);
 	/* Pairs with etmx_find_watch(). */
 	smp_store_release(&nr_armed, index + 1);
 
@@ -82,6 +92,10 @@ static int insert_watch(const struct etmx_watch *watch)
 		return etmx_register_crash_hooks();
 	if (watch->kind == ETMX_WATCH_PANIC)
 		return etmx_register_crash_hooks() ?: etmx_insert_panic_watch(watch);
+	if (watch->kind == ETMX_WATCH_MARK)
+		return etmx_insert_mark_watch(watch, index);
+	if (watch->role == ETMX_PLACE_BEGINS_CALL)
+		return etmx_start_timing_calls(watch, index) ?: etmx_insert_probe(watch, index);
 	return etmx_insert_probe(watch, index);
 }
 
