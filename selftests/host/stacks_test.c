@@ -7,6 +7,7 @@
 #define BASE   0x1000
 #define CALLER BASE
 #define CALLEE (BASE + 0x10)
+#define SLOT   0x9000
 #define TID    7
 
 #define BL(distance) (0x94000000 | (distance))
@@ -69,6 +70,7 @@ static const char *changes_in(struct writer *writer)
 					       .leaving = leaving } };
 
 	capture->clock.rate = NS_PER_SECOND;
+	freeze_add_watch(&capture->freeze, "a slow call");
 	fake_exec(capture, 1, TID, two_functions());
 	fake_source(capture, PROTOCOL_ETM4, CONFIGR_CID | CONFIGR_TS,
 		    fake_buffer(writer_bytes(writer), false));
@@ -124,6 +126,41 @@ CASE(it_does_too_if_another_is_the_first_thing_in_the_next)
 	resume(&writer, CALLEE, 9100);
 	send_atoms(&writer, "NE");
 	EXPECT_STREQ("+callee@100 -callee@200 +callee@9100 -callee@9100", changes_in(&writer));
+}
+
+/* The kernel steps the first instruction in a slot, and emulates the return. */
+static void send_probed_call(struct writer *writer)
+{
+	resume(writer, CALLER, 100);
+	send_atoms(writer, "E");
+	interrupt(writer, EXCEPTION_BREAKPOINT, CALLEE, 100);
+	resume(writer, SLOT, 200);
+	interrupt(writer, EXCEPTION_BREAKPOINT, SLOT + 4, 200);
+	resume(writer, CALLEE + 4, 300);
+	send_atoms(writer, "N");
+	interrupt(writer, EXCEPTION_BREAKPOINT, CALLEE + 12, 400);
+	resume(writer, CALLER + 8, 500);
+	send_atoms(writer, "E");
+}
+
+CASE(a_call_begins_and_ends_under_probes)
+{
+	struct writer writer = {};
+
+	send_probed_call(&writer);
+	EXPECT_STREQ("+caller@100 +callee@300 -callee@500 -caller@500", changes_in(&writer));
+}
+
+CASE(other_missing_code_is_still_shown)
+{
+	struct writer writer = {};
+
+	resume(&writer, CALLER, 100);
+	send_atoms(&writer, "E");
+	interrupt(&writer, EXCEPTION_BREAKPOINT, CALLEE, 100);
+	resume(&writer, SLOT, 200);
+	send_atoms(&writer, "E");
+	EXPECT_HAS(changes_in(&writer), "[no code]");
 }
 
 TEST_HARNESS_MAIN

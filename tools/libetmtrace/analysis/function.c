@@ -98,6 +98,7 @@ static struct function *bounded_function(struct functions *functions, const stru
 	function->size = is_section ? 0 : bounds->size;
 	function->stack_switch = find_stack_switch(place->program, bounds);
 	function->is_setjmp = strstr(bounds->name, "setjmp");
+	function->is_probe_slot = same(bounds->name, "kprobe_insn_page");
 	function->is_stub = bounds->is_stub;
 	function->is_binder = bounds->is_binder;
 	function->is_start |= same(bounds->name, "_start");

@@ -26,6 +26,8 @@ struct function {
 	/* Its code begins at @address, which is not so of a program's unnamed code. */
 	bool has_entry;
 	bool is_setjmp;
+	/* The kernel runs instructions here that its probes have displaced. */
+	bool is_probe_slot;
 	/* As in struct symbol. */
 	bool is_stub;
 	bool is_binder;

@@ -2,6 +2,7 @@
 /* Two decodes: one times every call, and the next follows only the median and the slowest. */
 #include <stdint.h>
 
+#include "decode/freeze-event.h"
 #include "latency.h"
 
 /* Deeper calls count as their caller's. */
@@ -153,6 +154,51 @@ const struct time_part *matching_part(const struct time_part *whole, const struc
 	return NULL;
 }
 
+/* If a slow call froze the trace: brings its thread up to that moment, and returns its stack. */
+static struct stack *reach_freeze(struct stacks *stacks)
+{
+	const struct freeze *freeze = &stacks->analysis->job->capture->freeze;
+
+	if (!freeze->began)
+		return NULL;
+	list_for_each(stack, &stacks->all) {
+		const struct outer_call *call = (*stack)->data;
+
+		if (call && call->is_running && call->losses == (*stack)->losses &&
+		    is_frozen_thread(freeze, &(*stack)->context) &&
+		    ((*stack)->last_branch.ending != RETURNS ||
+		     depth_after_return((*stack)->frames, (*stack)->depth) > call->floor)) {
+			(*stack)->time = max_t(u64, (*stack)->time, freeze->time);
+			return *stack;
+		}
+	}
+	return NULL;
+}
+
+/* Only if it is the slowest already does its rank not depend on how it would have gone on. */
+static void time_unfinished(struct latency *latency)
+{
+	const struct stack *stack = reach_freeze(&latency->calls.stacks);
+	const struct outer_call *call = stack ? stack->data : NULL;
+	u64 time;
+
+	if (!call || !call->number || call->has_gap)
+		return;
+	time = time_since(&latency->calls, stack, call->began);
+	list_for_each(other, &latency->timed)
+		if (other->time >= time)
+			return;
+	list_append(&latency->timed, (struct timed_call){ .number = call->number,
+							  .time = time,
+							  .is_unfinished = true });
+}
+
+void latency_finish(struct latency *latency)
+{
+	reach_freeze(&latency->calls.stacks);
+	stacks_finish(&latency->calls.stacks);
+}
+
 static int time_calls(struct latency *latency, struct analysis *analysis, const char *function)
 {
 	struct outer_calls *calls = &latency->calls;
@@ -167,6 +213,7 @@ static int time_calls(struct latency *latency, struct analysis *analysis, const 
 	outer_calls_init(calls, function);
 	if (decode(job, &calls->stacks.consumer))
 		return FAILED;
+	time_unfinished(latency);
 	stacks_finish(&calls->stacks);
 	if (outer_calls_check(calls, 1))
 		return FAILED;

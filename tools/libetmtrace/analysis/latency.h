@@ -17,6 +17,8 @@ struct timed_call {
 	u64 number;
 	/* In nanoseconds. */
 	u64 time;
+	/* It froze the trace by being slow, so @time is only what it had taken by then. */
+	bool is_unfinished;
 };
 
 struct explained_call {
@@ -31,7 +33,7 @@ struct explained_call {
 
 struct latency {
 	struct outer_calls calls;
-	/* Those that were seen from beginning to end, the quickest first. There is at least one. */
+	/* Those that were seen from beginning to end, or to a freeze, the quickest first. There is at least one. */
 	LIST(struct timed_call) timed;
 	/* How many more began, and were cut short or had a gap. */
 	u64 untimed;
@@ -47,6 +49,8 @@ struct latency {
  * into @latency->calls.stacks, then explains the @count slowest. Returns NULL if it fails.
  */
 struct latency *latency_measure(struct analysis *analysis, const char *function, size_t count);
+/* After that second decode. */
+void latency_finish(struct latency *latency);
 /* The least time that @percent of the calls took no more than. */
 u64 latency_percentile(const struct latency *latency, unsigned int percent);
 /* That of @whole's parts, which may be NULL, with the same name as @part; or NULL. */

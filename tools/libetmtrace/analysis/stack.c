@@ -90,6 +90,9 @@ static void follow_range(struct stacks *stacks, const struct event *range)
 		.stacks = stacks, .stack = stack, .site = &site, .time = range->time
 	};
 
+	/* It is a part of the probe's exception, which is not over yet. */
+	if (site.function->is_probe_slot && stack->depth)
+		return;
 	if (!stack_goes_on(stack, site.function, range))
 		branch_follow(&move);
 	stack_advance(stack, range->time);

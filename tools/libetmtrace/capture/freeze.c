@@ -23,18 +23,24 @@ void freeze_add_watch(struct freeze *freeze, const char *text)
 
 bool freeze_is_fault(const struct freeze *freeze)
 {
-	return freeze_is_exact(freeze) && !same(freeze->cause, "location") && !freeze->at_delivery;
+	return (same(freeze->cause, "signal") || same(freeze->cause, "oops")) &&
+	       !freeze->at_delivery;
 }
 
 const char *freeze_text(const struct freeze *freeze)
 {
 	const char *address = freeze->has_address ? format(" for address 0x%llx", freeze->address) :
 						    "";
+	const char *watch = freeze->watch < freeze->watches.count ?
+				    escape(freeze->watches.at[freeze->watch], "") :
+				    "what was awaited";
 
-	if (same(freeze->cause, "location") || same(freeze->cause, "trigger"))
-		return format("reached %s", freeze->watch < freeze->watches.count ?
-						    escape(freeze->watches.at[freeze->watch], "") :
-						    "the location");
+	if (same(freeze->cause, "location") || same(freeze->cause, "trigger") ||
+	    same(freeze->cause, "mark"))
+		return format("reached %s", watch);
+	if (same(freeze->cause, "slow"))
+		return format("was %.3f ms into %s", (double)(freeze->time - freeze->began) / 1e6,
+			      watch);
 	if (same(freeze->cause, "panic"))
 		return "made the kernel panic";
 	if (same(freeze->cause, "oops"))
@@ -63,7 +69,8 @@ static int take_register(struct freeze *freeze, const char *key, const char *val
 
 static int take_cause(struct freeze *freeze, const char *value)
 {
-	static const char *const causes[] = { "signal", "oops", "location", "trigger", "panic" };
+	static const char *const causes[] = { "signal", "oops", "location", "trigger",
+					      "panic",	"mark", "slow" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(causes); i++) {
 		if (is(value, causes[i])) {
@@ -71,7 +78,8 @@ static int take_cause(struct freeze *freeze, const char *value)
 			return 0;
 		}
 	}
-	return fail("the cause is signal, oops, location, trigger or panic, not '%s'", value);
+	return fail("the cause is signal, oops, location, trigger, panic, mark or slow, not '%s'",
+		    value);
 }
 
 int freeze_take_line(struct freeze *freeze, const char *key, const char *value)
@@ -85,6 +93,8 @@ int freeze_take_line(struct freeze *freeze, const char *key, const char *value)
 	} else if (is(key, "address")) {
 		freeze->has_address = true;
 		ret = parse_number(value, 0, ~0ULL, &freeze->address);
+	} else if (is(key, "began")) {
+		ret = parse_number(value, 0, ~0ULL, &freeze->began);
 	} else if (!take_number(freeze_keys, freeze, key, value, &ret)) {
 		ret = take_register(freeze, key, value);
 	}
@@ -105,6 +115,8 @@ void freeze_write(FILE *file, const struct freeze *freeze)
 	write_keys(file, freeze_keys, freeze);
 	if (freeze->has_address)
 		fprintf(file, "address=0x%llx\n", freeze->address);
+	if (freeze->began)
+		fprintf(file, "began=%llu\n", freeze->began);
 	for (unsigned int i = 0; i < NR_USER_REGISTERS; i++)
 		if (freeze->known_registers & BIT(i))
 			fprintf(file, "%s=0x%llx\n", register_key(i), freeze->registers[i]);

@@ -10,11 +10,11 @@ enum { USER_LR = 30, USER_SP, USER_PC, NR_USER_REGISTERS };
 
 /* What `record --stop-on` waited for, and what came. */
 struct freeze {
-	/* Each --stop-on, as typed. */
+	/* Each --stop-on, as typed, and then what --slower-than waits for. */
 	struct strings watches;
 	/* All of them, in words; NULL if this is no flight recording. */
 	const char *awaited;
-	/* "signal", "oops", "location", "trigger" or "panic"; NULL if it never happened. */
+	/* One of causes[] in freeze.c; NULL if it never happened. */
 	const char *cause;
 	/* The index of the one that came. */
 	u64 watch;
@@ -29,6 +29,8 @@ struct freeze {
 	/* The signal was seen as it was delivered, so @pc need not have raised it. */
 	u64 at_delivery;
 	u64 time;
+	/* When a slow call did. */
+	u64 began;
 	/* As of the thread's last entry to the kernel, with a bit for each that is known. */
 	u64 registers[NR_USER_REGISTERS];
 	u64 known_registers;
@@ -44,10 +46,11 @@ static inline bool freeze_has_registers(const struct freeze *freeze)
 }
 
 void freeze_add_watch(struct freeze *freeze, const char *text);
-/* Whether the trace has an exception at @pc. After a panic or a cross trigger, it just ends. */
+/* Whether the trace has an exception at @pc. After the others, it just ends. */
 static inline bool freeze_is_exact(const struct freeze *freeze)
 {
-	return !same(freeze->cause, "panic") && !same(freeze->cause, "trigger");
+	return !same(freeze->cause, "panic") && !same(freeze->cause, "trigger") &&
+	       !same(freeze->cause, "slow");
 }
 
 /* Whether the instruction at @freeze->pc caused it, by faulting. */

@@ -127,3 +127,8 @@ unsigned int a64_branch_register(const u8 *code)
 {
 	return FIELD_GET(GENMASK(9, 5), a64_opcode(code));
 }
+
+bool a64_authenticates(const u8 *code)
+{
+	return a64_classify(code, false).waypoint == INDIRECT && (a64_opcode(code) & BIT(11));
+}

@@ -38,6 +38,8 @@ size_t a64_scan(struct bytes code, bool waits_are_waypoints, struct instruction 
 /* WFI, WFE and their forms with a timeout. */
 bool a64_is_wait(const u8 *code);
 bool a64_has_wait(struct bytes code);
+/* Whether it is an indirect branch that checks its pointer, as RETAA does. */
+bool a64_authenticates(const u8 *code);
 /* The number of the register that an indirect branch goes by. */
 unsigned int a64_branch_register(const u8 *code);
 

@@ -16,6 +16,8 @@ int pipeline_open(struct decoding *decoding, size_t max_held, struct consumer *c
 		pipeline->timing = timing_open(job->capture, source, max_held, consumer);
 		consumer = timing_consumer(pipeline->timing);
 	}
+	if (job->capture->freeze.awaited)
+		consumer = pipeline->steps = hide_steps(consumer);
 	return decoder_open(&pipeline->decoder, &decoding->shared, source, consumer);
 }
 
@@ -34,6 +36,8 @@ int pipeline_step(struct decoding *decoding, struct pipeline *pipeline)
 
 	pipeline->has_ended = true;
 	stats_count_bytes(pipeline->stats, job->capture, stream);
+	if (pipeline->steps && steps_flush(pipeline->steps))
+		return FAILED;
 	return pipeline->timing ? timing_flush(pipeline->timing) : 0;
 }
 

@@ -18,6 +18,8 @@ struct pipeline {
 	size_t passed;
 	struct source_stats *stats;
 	struct timing *timing;
+	/* NULL unless probes may have run. */
+	struct consumer *steps;
 	struct decoder decoder;
 	size_t consumed;
 	bool has_ended;

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stages after the decoder: timing, cutting, trimming, and the findings that are set aside. */
+/* The stages after the decoder: probes, timing, cutting, trimming, and the findings that are set aside. */
 #ifndef DECODE_STAGES_H
 #define DECODE_STAGES_H
 
 #include "decode.h"
 #include "queue.h"
 #include "stream.h"
+
+/* steps.c: leaves out the missing code of probes. Flush it after the source's last event. */
+struct consumer *hide_steps(struct consumer *next);
+int steps_flush(struct consumer *steps);
 
 /* timing.c: fills in event.time and adds the marks, holding up to @max_held events back. */
 struct timing;
