@@ -51,7 +51,10 @@ static const struct {
 	[FLAG_JOBS] = { "jobs", "N", "decode on this many threads, not one for each core", 'j' },
 	[FLAG_DURATION] = { "duration", "SECONDS", "stop after this long, as in 2.5" },
 	[FLAG_STOP_ON] = { "stop-on", "WHAT",
-			   "keep what led up to a crash, data-abort, LOC or (start) panic" },
+			   "keep what led up to a crash, data-abort, LOC, mark:NAME or (start) panic" },
+	[FLAG_SLOWER_THAN] = { "slower-than", "TIME",
+			       "keep what led up to a call of --function that takes longer" },
+	[FLAG_KEEP] = { "keep", "N", "record again after each stop, into DIR/1 to DIR/N" },
 	[FLAG_WHOLE] = { "whole", NULL, "keep all of a long run, by pausing it to drain the sink" },
 	[FLAG_MAX_SIZE] = { "max-size", "BYTES", "with --whole: stop after about this much trace" },
 	[FLAG_COMPRESS] = { "compress", NULL, "store the trace with zstd, as --whole does" },
@@ -213,6 +216,14 @@ static int check_operands(const struct command *command, const struct strings *o
 			 command->name, command->usage);
 }
 
+static bool has_any_flag(const struct arguments *arguments, u64 wanted)
+{
+	for (enum flag flag = 0; flag < NR_FLAGS; flag++)
+		if ((wanted & BIT(flag)) && arguments->flag[flag])
+			return true;
+	return false;
+}
+
 static u64 turned_off(const struct request *request)
 {
 	u64 options = 0;
@@ -247,7 +258,7 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 
 	if (arguments->help)
 		return 0;
-	if (!ret && !arguments->flag[FLAG_SCRIPT])
+	if (!ret && !has_any_flag(arguments, command->lone_flags))
 		ret = check_operands(command, &operands);
 	if (!ret && arguments->flag[FLAG_PRESET])
 		ret = preset_load(arguments->flag[FLAG_PRESET], &preset);
@@ -255,7 +266,7 @@ int parse_arguments(const struct command *command, char **argv, struct arguments
 	arguments->operands = (char *const *)operands.at;
 	arguments->turned_off = turned_off(&preset.request) | turned_off(&arguments->request);
 	arguments->request = request_over(&preset.request, &arguments->request);
-	return ret ?: request_check(&arguments->request);
+	return ret || command->checks_request ? ret : request_check(&arguments->request);
 }
 
 int parse_sink_choice(const struct arguments *arguments, struct sink_choice *choice)

@@ -42,6 +42,8 @@ enum flag {
 	FLAG_JOBS,
 	FLAG_DURATION,
 	FLAG_STOP_ON,
+	FLAG_SLOWER_THAN,
+	FLAG_KEEP,
 	FLAG_WHOLE,
 	FLAG_MAX_SIZE,
 	FLAG_COMPRESS,
@@ -83,6 +85,10 @@ struct command {
 	const char *examples;
 	u64 flags;
 	bool takes_trace_options;
+	/* It gives some of them another meaning, and calls request_check() on the rest itself. */
+	bool checks_request;
+	/* With any of these flags, it needs no operand. */
+	u64 lone_flags;
 	enum operands operands;
 	int (*run)(struct arguments *arguments);
 };

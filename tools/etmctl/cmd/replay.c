@@ -54,5 +54,6 @@ const struct command replay_command = {
 	.flags = BIT(FLAG_GDB) | BIT(FLAG_SCRIPT) | BIT(FLAG_PID) | BIT(FLAG_CODE_FILE) |
 		 BIT(FLAG_SYMFS),
 	.operands = SOME_OPERANDS,
+	.lone_flags = BIT(FLAG_SCRIPT),
 	.run = run,
 };

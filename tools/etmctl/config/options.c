@@ -49,7 +49,8 @@ const struct trace_option trace_options[NR_OPTIONS] = {
 	[OPT_STARTED] = { "started", TAKES_NOTHING, NULL, "do not wait for the first --start" },
 
 	[OPT_FUNCTION] = { "function", TAKES_FUNCTION, "F", "calls of F, with their callees" },
-	[OPT_NTH] = { "nth", TAKES_NUMBER, "N", "only the Nth call of the --function", .least = 1,
+	[OPT_NTH] = { "nth", TAKES_NUMBER, "N",
+		      "only the Nth call of the --function, or else of a --stop-on", .least = 1,
 		      .most = CNTVR_VALUE * (CNTVR_VALUE + 1) + 1 },
 	[OPT_AFTER] = { "after", TAKES_POINT, "LOC", "only after this; repeatable, in order" },
 	[OPT_ONCE] = { "once", TAKES_NOTHING, NULL, "only the first call, or start to stop" },

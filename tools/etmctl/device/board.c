@@ -74,18 +74,22 @@ const char *run_path(const char *name)
 	return format(RUN_DIR "/%s", name);
 }
 
-/* Held until etmctl exits. */
+/* Held until etmctl exits, and shared with a process that it forks. */
 static int lock_board(void)
 {
+	static bool is_locked;
 	int fd;
 
+	if (is_locked)
+		return 0;
 	mkdir(RUN_DIR, 0700);
 	fd = open(RUN_DIR, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (fd < 0)
 		return fail("cannot lock " RUN_DIR ": %m");
 
 	for (int i = 0; i < LOCK_TRIES; i++) {
-		if (!flock(fd, LOCK_EX | LOCK_NB))
+		is_locked = !flock(fd, LOCK_EX | LOCK_NB);
+		if (is_locked)
 			return 0;
 		usleep(LOCK_RETRY_US);
 	}

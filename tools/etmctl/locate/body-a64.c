@@ -38,14 +38,19 @@ struct body read_a64_body(const struct code *code, const struct symbol *function
 	for (u64 at = function->address; is_inside(function, at); at += INSTRUCTION_SIZE) {
 		u64 target = 0, offset = at - function->address;
 		enum flow flow = classify(code, at, &target);
+		bool is_tail_call =
+			(flow == FLOW_JUMP && !is_inside(function, target)) ||
+			(flow == FLOW_INDIRECT_JUMP &&
+			 (offset >= whole.size || !a64_is_table_jump(whole.data, offset)));
 
 		if (flow == FLOW_RETURN)
 			list_append(&body.returns, at);
-		else if (flow == FLOW_CALL || (flow == FLOW_JUMP && !is_inside(function, target)))
-			body_add_callee(&body, target, flow == FLOW_JUMP);
-		else if (flow == FLOW_INDIRECT_JUMP &&
-			 (offset >= whole.size || !a64_is_table_jump(whole.data, offset)))
-			body_add_callee(&body, 0, true);
+		if (flow == FLOW_CALL || is_tail_call)
+			body_add_callee(&body, target, is_tail_call);
+		if (is_tail_call)
+			list_append(&body.tail_calls,
+				    (struct tail_call){ .address = at, .target = target });
+		body.jumps_to_entry |= flow == FLOW_JUMP && target == function->address;
 	}
 	return body;
 }

@@ -5,6 +5,12 @@
 
 #include "code/code.h"
 
+struct tail_call {
+	u64 address;
+	/* 0 if the code does not say. */
+	u64 target;
+};
+
 struct body {
 	struct numbers returns;
 	/* What it calls or jumps to directly, outside itself. */
@@ -14,6 +20,9 @@ struct body {
 	u64 tail_target;
 	/* Why its entry and @returns do not mark out its calls, as in "has a computed jump"; or NULL. */
 	const char *doubt;
+	/* The last two are only for A64 code. */
+	LIST(struct tail_call) tail_calls;
+	bool jumps_to_entry;
 };
 
 static inline bool is_inside(const struct symbol *function, u64 address)

@@ -7,11 +7,13 @@ static const char *const thread_starters[] = {
 	"pthread_create", "thrd_create", "clone", "runtime.clone", "runtime.clone.abi0", NULL,
 };
 
-static const char *const leavers[] = {
-	"longjmp",     "_longjmp",   "siglongjmp",  "__longjmp_chk",
-	"swapcontext", "setcontext", "__cxa_throw", "_Unwind_RaiseException",
-	NULL,
+static const char *const long_jumpers[] = {
+	"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "swapcontext", "setcontext", NULL,
 };
+
+static const char *const throwers[] = { "__cxa_throw", "_Unwind_RaiseException", NULL };
+static const char *const catchers[] = { "__cxa_begin_catch", NULL };
+static const char *const go_runtime[] = { "runtime.goexit", "runtime.goexit.abi0", NULL };
 
 static bool is_one_of(const struct symbol *symbol, const char *const *names)
 {
@@ -110,5 +112,52 @@ bool may_start_threads(struct scope *scope)
 
 bool may_jump_out_of_calls(struct scope *scope)
 {
-	return any_uses(scope, leavers);
+	return any_uses(scope, throwers) || any_uses(scope, long_jumpers);
+}
+
+static bool is_in_scope(struct scope *scope, const struct program *program)
+{
+	if (!scope->program)
+		return false;
+	scope_load_libraries(scope);
+	list_for_each(library, &scope->libraries)
+		if (same_file((*library)->path, program->path))
+			return true;
+	return same_file(scope->program->path, program->path);
+}
+
+bool may_long_jump(struct scope *scope, struct program *program)
+{
+	return is_in_scope(scope, program) ? any_uses(scope, long_jumpers) :
+					     uses(program, long_jumpers, true);
+}
+
+static bool find_catch_in(struct program *program, bool may_be_stub, struct place *place)
+{
+	list_for_each(symbol, &program_code(program)->symbols) {
+		if (is_one_of(symbol, catchers) && (may_be_stub || !symbol->is_stub)) {
+			*place = (struct place){ .program = program, .address = symbol->address };
+			return true;
+		}
+	}
+	return false;
+}
+
+bool find_catch(struct scope *scope, struct program *program, struct place *place)
+{
+	if (is_in_scope(scope, program)) {
+		list_for_each(library, &scope->libraries)
+			if (find_catch_in(*library, false, place))
+				return true;
+		program = scope->program;
+	}
+	return find_catch_in(program, true, place);
+}
+
+bool is_go(struct program *program)
+{
+	list_for_each(symbol, &program_code(program)->symbols)
+		if (is_one_of(symbol, go_runtime))
+			return true;
+	return false;
 }

@@ -57,12 +57,26 @@ bool is_file_name(const char *text);
 int find_returns(const struct code *code, const struct symbol *function, enum instruction_set set,
 		 struct location *location);
 
+/* exits.c. A call is over once it is at one of these, with its stack pointer back where it began. */
+struct exits {
+	LIST(struct place) places;
+	/* About calls that they do not mark out. */
+	struct strings warnings;
+};
+
+int find_exits(struct scope *scope, const struct place *entry, struct exits *exits);
+
 /* Fills in scope->libraries, if that has not been done. */
 void scope_load_libraries(struct scope *scope);
 
 /* hazards.c: what the program or a library may do that a unit's triggers cannot follow. */
 bool may_start_threads(struct scope *scope);
 bool may_jump_out_of_calls(struct scope *scope);
+/* These two are about the process that runs @program, which may be another than the scope's. */
+bool may_long_jump(struct scope *scope, struct program *program);
+/* What a C++ handler calls first. Returns false if there is none. */
+bool find_catch(struct scope *scope, struct program *program, struct place *place);
+bool is_go(struct program *program);
 
 /* libraries.c: the files that @loader would load for @program. None of their code runs. */
 struct strings needed_libraries(const char *loader, const char *program);

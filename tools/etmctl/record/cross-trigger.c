@@ -52,7 +52,8 @@ void cross_trigger_plan(struct recording *recording)
 	struct flight *flight = &recording->flight;
 	struct request request = {};
 
-	if (recording->target.pid || flight->in_kernel.count != job->stop_on.count)
+	if (recording->target.pid || flight->in_kernel.count != job->stop_on.count || job->nth ||
+	    job->limit.function)
 		return;
 	list_for_each(setting, &job->request)
 		list_append(&request, *setting);

@@ -1,56 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The flight recorder. By the time that a process could react, a small ring has turned over. */
 #include <fcntl.h>
-#include <limits.h>
 
 #include "recording.h"
 #include "session/hit.h"
 
-/* The driver's limits. A sysfs file takes less than the smallest page. */
-#define MAX_WATCHES   16
-#define MAX_CONDITION 4095
-#define MAX_STACK     (256UL * 1024)
+/* The driver's limit. */
+#define MAX_STACK (256UL * 1024)
 
 int flight_check_driver(const struct session *session)
 {
 	if (!session->at[0].unit->driver->can_freeze)
 		return fail(
-			"--stop-on needs coresight-etmx, which stops every unit from inside the kernel; run 'rmmod %s; modprobe coresight-etmx'",
+			"--slower-than or --stop-on needs coresight-etmx, which stops every unit from inside the kernel; run 'rmmod %s; modprobe coresight-etmx'",
 			session->at[0].unit->driver->name);
 	return 0;
 }
 
-static int location_condition(struct recording *recording, const char *text, const char **condition)
+/* The first release of the driver has one watch: a data abort, or the first time at a place. */
+static int check_driver_takes(const char *condition)
 {
-	pid_t pid = recording->target.pid;
-	char path[PATH_MAX];
-	struct place place;
-	int ret = locate_place(tidy_location(text), &recording->scope, &place);
+	bool is_simple = !strchr(condition, '\n') &&
+			 (starts_with(condition, "data-abort ") ||
+			  starts_with(condition, "kernel ") || starts_with(condition, "user "));
 
-	if (ret)
-		return ret;
-	if (!place.program) {
-		list_append(&recording->flight.in_kernel, place.address);
-		*condition = format("kernel %d 0x%llx", pid, place.address);
-		return 0;
-	}
-	if (!realpath(place.program->path, path))
-		return fail("no probe can be put in %s: %m", place.program->path);
-	*condition = format("user %d 0x%llx %s", pid,
-			    program_offset_of(place.program, place.address), path);
-	return 0;
-}
-
-static bool is_event(const char *text)
-{
-	return same(text, "crash") || same(text, "data-abort");
-}
-
-/* The first release of the driver has one watch, and no `crash`. */
-static int check_driver_takes(const struct strings *stop_on)
-{
-	if ((stop_on->count > 1 || same(stop_on->at[0], "crash")) &&
-	    access(sys_path(DRIVER_DIR "/frozen_details"), F_OK))
+	if (!is_simple && access(sys_path(DRIVER_DIR "/frozen_details"), F_OK))
 		return fail(
 			"the coresight-etmx that is loaded is too old for this --stop-on; install this release's, and run 'rmmod coresight-etmx; modprobe coresight-etmx'");
 	return 0;
@@ -58,34 +32,16 @@ static int check_driver_takes(const struct strings *stop_on)
 
 int flight_plan(struct recording *recording)
 {
-	const struct strings *stop_on = &recording->job->stop_on;
-	struct strings lines = {};
+	int ret = condition_plan(recording);
 
-	if (stop_on->count > MAX_WATCHES)
-		return bad_usage("--stop-on is given %zu times; keep at most %d", stop_on->count,
-				 MAX_WATCHES);
-	list_for_each(text, stop_on) {
-		const char *line = format("%s %d", *text, recording->target.pid);
-		int ret = is_event(*text) ? 0 : location_condition(recording, *text, &line);
-
-		if (ret)
-			return fail_in(ret, format("--stop-on %s", *text));
-		list_append(&lines, line);
-		freeze_add_watch(&recording->capture.freeze, *text);
-	}
-
-	recording->flight.condition = join(&lines, "\n", "\n");
-	if (strlen(recording->flight.condition) > MAX_CONDITION)
-		return fail(
-			"the paths of the files that --stop-on names are too long together; name fewer places");
+	if (ret)
+		return ret;
 	cross_trigger_plan(recording);
-	return check_driver_takes(stop_on);
+	return check_driver_takes(recording->flight.condition);
 }
 
 int flight_arm(struct recording *recording)
 {
-	if (recording->flight.trigger.count)
-		return cross_trigger_arm(recording);
 	if (!change_file(&recording->change, sys_path(DRIVER_DIR), "freeze_on",
 			 recording->flight.condition))
 		return 0;
@@ -95,7 +51,7 @@ int flight_arm(struct recording *recording)
 	if (errno == EOPNOTSUPP || errno == ENOSYS)
 		return fail(
 			"this kernel lacks what --stop-on needs; build it with CONFIG_TRACEPOINTS, CONFIG_KPROBES and CONFIG_UPROBE_EVENTS");
-	return fail("the driver cannot put a probe there: %m; choose another place for --stop-on");
+	return fail("the driver cannot put a probe there: %m; choose another place");
 }
 
 int flight_open(void)
@@ -147,5 +103,8 @@ void flight_read(struct freeze *freeze)
 	if (!flight_is_frozen(fd, freeze))
 		return;
 	read_details(freeze);
+	/* The driver counts the lines of a function's exits too. */
+	if (freeze->began)
+		freeze->watch = freeze->watches.count - 1;
 	freeze->stack = read_stack();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The driver's freezing of every unit, for --stop-on. */
+/* The driver's freezing of every unit, for --stop-on and --slower-than. */
 #ifndef RECORD_FLIGHT_H
 #define RECORD_FLIGHT_H
 
@@ -9,7 +9,7 @@
 struct recording;
 
 struct flight {
-	/* What the driver is told to wait for: a line for each --stop-on. */
+	/* What the driver is told to wait for: the lines of its freeze_on. */
 	const char *condition;
 	/* The addresses of those that are places in the kernel. */
 	struct numbers in_kernel;
@@ -19,8 +19,9 @@ struct flight {
 };
 
 int flight_check_driver(const struct session *session);
-/* Works out what --stop-on means for the target. */
+/* Works out what those options mean for the target. */
 int flight_plan(struct recording *recording);
+/* Unless hardware is to stop the sinks. */
 int flight_arm(struct recording *recording);
 /* A file that poll() finds exceptional once the units are frozen; or -1. */
 int flight_open(void);
@@ -28,6 +29,9 @@ int flight_open(void);
 bool flight_is_frozen(int fd, struct freeze *freeze);
 /* Once the units have stopped, since the freeze may have come after the wait was over. */
 void flight_read(struct freeze *freeze);
+
+/* condition.c: fills in the condition, and what the capture says that it awaited. */
+int condition_plan(struct recording *recording);
 
 /* cross-trigger.c. If the board can do without the driver, the first adds events to the request. */
 void cross_trigger_plan(struct recording *recording);

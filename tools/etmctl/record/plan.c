@@ -29,7 +29,7 @@ static int compile_for(struct recording *recording, struct traced_cpu *cpu)
 	image_add_feature(&unit->caps, &cpu->image, OPT_CONTEXT_ID);
 	if (job->adds_timestamps)
 		image_add_feature(&unit->caps, &cpu->image, OPT_TIMESTAMPS);
-	if (job->stop_on.count)
+	if (job_awaits_freeze(job))
 		shorten_sync_period(&recording->session, cpu);
 	if (compile(&job->request, &unit->caps, trigger_owner(&recording->target, unit),
 		    &cpu->image) ||

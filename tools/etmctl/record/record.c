@@ -147,22 +147,30 @@ static int follow_target(struct recording *recording)
 	}
 	list_for_each(cpu, &recording->session)
 		recording->sideband.shares_trace |= !sink_ops_of(cpu)->keeps_to_threads;
-	return sideband_open(&recording->sideband, pid);
+	if (sideband_open(&recording->sideband, pid))
+		return FAILED;
+	/* For the children that it has had since the first capture began. */
+	if (recording->is_repeat && pid)
+		sideband_rescan(&recording->sideband);
+	return 0;
 }
 
 static int begin_run(struct recording *recording)
 {
 	struct record_job *job = recording->job;
 	struct session *session = &recording->session;
+	bool has_trigger = recording->flight.trigger.count;
 
 	if (apply_images(recording) || follow_target(recording) ||
-	    (job->stop_on.count && flight_arm(recording)))
+	    (has_trigger && cross_trigger_arm(recording)))
 		return FAILED;
 
-	job->sink.keeps_end = job->stop_on.count;
+	job->sink.keeps_end = job_awaits_freeze(job);
 	job->sink.threads = recording->capture.threads;
 	recording->capture.clock.start = monotonic_time();
+	/* Armed any sooner, the driver could freeze a running target before there is any trace. */
 	if (session_start(session, &job->sink, !job->cpus, &recording->change) ||
+	    (job_awaits_freeze(job) && !has_trigger && flight_arm(recording)) ||
 	    session_describe(session) || pin_to_traced_cpus(recording) ||
 	    (recording->whole && whole_start(recording)))
 		return FAILED;
@@ -187,6 +195,11 @@ static void finish_history(struct recording *recording)
 			       sideband->lost));
 }
 
+static bool is_unwanted(const struct recording *recording)
+{
+	return recording->is_repeat && !recording->capture.freeze.cause;
+}
+
 static int trace_target(struct recording *recording)
 {
 	const struct target *target = &recording->target;
@@ -209,12 +222,12 @@ static int trace_target(struct recording *recording)
 	session_finish(session, capture, &recording->folder);
 	if (recording->whole)
 		whole_release(recording->whole);
-	if (target->ending)
+	if (target->ending && !recording->is_repeat)
 		note("%s %s", target->name, target->ending);
 
 	if (recording->flight.trigger.count)
 		cross_trigger_read(recording);
-	else if (recording->job->stop_on.count)
+	else if (job_awaits_freeze(recording->job))
 		flight_read(&capture->freeze);
 	capture->ending = target->ending;
 	finish_history(recording);
@@ -222,6 +235,10 @@ static int trace_target(struct recording *recording)
 	/* The probes of --stop-on must leave the kernel's text before it is read. */
 	change_undo(&recording->change, idle);
 	session_close(session);
+	if (is_unwanted(recording)) {
+		folder_remove(&recording->folder);
+		return 0;
+	}
 	/* A sink that could not be read still has its trace, which a trial run would replace. */
 	if (has_clock && !session->unread)
 		finish_clock(recording, &first);
@@ -261,8 +278,9 @@ static int find_and_trace(struct recording *recording)
 	const struct record_job *job = recording->job;
 	int ret;
 
-	ret = find_target(job, &recording->target) ?: locate_in_target(recording);
-	if (!ret && job->stop_on.count)
+	ret = recording->is_repeat ? 0 : find_target(job, &recording->target);
+	ret = ret ?: locate_in_target(recording);
+	if (!ret && job_awaits_freeze(job))
 		ret = flight_plan(recording);
 	recording->capture.target = recording->target.description;
 	ret = ret ?: threads_plan(recording);
@@ -276,26 +294,47 @@ static int find_and_trace(struct recording *recording)
 	return ret;
 }
 
-int record(struct record_job *job)
+int record_once(struct recording *recording)
 {
-	struct recording recording = { .job = job };
-	struct target *target = &recording.target;
+	struct record_job *job = recording->job;
 	int ret;
 
 	job->sink.may_stream = true;
-	ret = session_plan(&recording.board, job->cpus, &job->sink, &recording.session);
-	if (ret || (job->stop_on.count && flight_check_driver(&recording.session)))
+	ret = session_plan(&recording->board, job->cpus, &job->sink, &recording->session);
+	if (ret || (job_awaits_freeze(job) && flight_check_driver(&recording->session)))
 		return ret ?: FAILED;
 
-	change_begin(&recording.change);
-	recording.files.folder = &recording.folder;
-	ret = session_reserve(&recording.session, job->dir, &recording.folder) ?:
-		      find_and_trace(&recording);
-	change_undo(&recording.change, 0);
+	change_begin(&recording->change);
+	recording->files.folder = &recording->folder;
+	ret = session_reserve(&recording->session, job->dir, &recording->folder) ?:
+		      find_and_trace(recording);
+	change_undo(&recording->change, 0);
 	if (ret)
-		capture_abandon(&recording.folder);
-	else
-		ret = report_unless_interrupted(&recording);
+		capture_abandon(&recording->folder);
+	else if (!is_unwanted(recording))
+		ret = report_unless_interrupted(recording);
+	return ret;
+}
+
+int record(const struct record_job *job)
+{
+	struct record_job first = *job;
+	struct recording recording = { .job = &first };
+	struct target *target = &recording.target;
+	bool has_new_folder = false;
+	int ret;
+
+	if (job->keep) {
+		first.dir = keep_reserve(job, &has_new_folder);
+		if (!first.dir)
+			return FAILED;
+	}
+	ret = record_once(&recording);
+	/* Unless the capture was begun, it is empty. */
+	if (ret && has_new_folder)
+		rmdir(job->dir);
+	if (!ret && job->keep && recording.capture.freeze.cause)
+		ret = keep_more(job, &recording);
 
 	/* A command that has begun is never killed for a fault of ours. */
 	if (target->is_released && !target->ending) {

@@ -32,7 +32,17 @@ struct recording {
 	bool follows_switches;
 	/* That --function is left to a trigger that may not follow every call. */
 	bool was_warned;
+	/* It is not the first of --keep, so the target runs already, and only a freeze is saved. */
+	bool is_repeat;
 };
+
+/* record.c: makes one capture. The target is left running, if it still is. */
+int record_once(struct recording *recording);
+
+/* keep.c: the folder for the first capture, once all are known to be free. NULL if it fails. */
+const char *keep_reserve(const struct record_job *job, bool *is_new);
+/* After that one has frozen: makes the others. @job is as it was before any planning. */
+int keep_more(const struct record_job *job, struct recording *first);
 
 /* window.c: whether --function could be left to the decoder, as no other filter hides calls. */
 bool window_may_be_wide(const struct request *request);
@@ -84,6 +94,10 @@ void whole_release(struct whole *whole);
 
 /* watch.c: keeps up with the run until something ends it. */
 int watch(struct recording *recording);
+/* A descriptor for the signals that end etmctl. */
+int open_signals(void);
+/* Reads one. Returns true if it is for etmctl to act on; a command gets it instead. */
+bool take_signal(int fd, struct target *target);
 /* Passes signals on to a command that is still running, until it ends. */
 void await_command(struct target *target);
 

@@ -22,15 +22,14 @@ struct watcher {
 	bool streams;
 };
 
-static int open_signals(void)
+int open_signals(void)
 {
 	sigset_t signals = ending_signals();
 
 	return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-/* Returns true if the signal is for etmctl to act on. A command gets it instead. */
-static bool take_signal(int fd, struct target *target)
+bool take_signal(int fd, struct target *target)
 {
 	struct signalfd_siginfo info;
 
@@ -199,7 +198,7 @@ int watch(struct recording *recording)
 {
 	const struct record_job *job = recording->job;
 	int signals __close_fd = open_signals();
-	int frozen __close_fd = job->stop_on.count && !recording->flight.trigger.count ?
+	int frozen __close_fd = job_awaits_freeze(job) && !recording->flight.trigger.count ?
 					flight_open() :
 					-1;
 	int uevents __close_fd = open_uevents();

@@ -25,5 +25,5 @@ void hit_parse(const char *line, struct freeze *freeze)
 		.signal = hit_field(line, "signal"),
 		.time = hit_field(line, "time"),
 	};
-	freeze->has_address = !same(freeze->cause, "location");
+	freeze->has_address = same(freeze->cause, "signal") || same(freeze->cause, "oops");
 }

@@ -96,8 +96,9 @@ static void report_freeze(const struct freeze *freeze, bool is_in_trace)
 		note("%s never came, so the capture holds the end of the run", freeze->awaited);
 		return;
 	}
-	note("froze at 0x%llx, where thread %llu on CPU %llu %s; 'etmctl decode --last 20' shows the way there",
-	     freeze->pc, freeze->tid, freeze->cpu, freeze_text(freeze));
+	note("froze %s thread %llu on CPU %llu %s; 'etmctl decode --last 20' shows the way there",
+	     freeze->began ? "when" : format("at 0x%llx, where", freeze->pc), freeze->tid,
+	     freeze->cpu, freeze_text(freeze));
 	if (!is_in_trace && freeze_is_exact(freeze))
 		note("missed: that instruction is not in the trace; it was filtered out, or other trace pushed it out of the buffer");
 }
