@@ -74,6 +74,14 @@ CASE(a_call_lasts_through_tail_calls_and_recursion)
 	}
 }
 
+CASE(the_copy_of_a_library_has_no_probe_in_it)
+{
+	NEEDS_PROBES();
+	sh(RECORD "--user --function usleep" LIMIT "-- ./stalls plainly 20 4 1");
+	EXPECT_EQ(0, run("cmp capture/*/*libc.so.6 /lib/*/libc.so.6").status);
+	EXPECT_EQ(5, number_at(latency_of("usleep"), "/count"));
+}
+
 CASE(time_after_a_return_or_an_exception_is_not_the_calls)
 {
 	NEEDS_PROBES();

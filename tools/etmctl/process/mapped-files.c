@@ -195,7 +195,7 @@ static struct bytes copy_file(struct capture_folder *folder, const struct mapped
 			      const char *name)
 {
 	size_t size = file->status.st_size;
-	void *original = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file->fd, 0);
+	void *original = map_descriptor(file->fd, size);
 	struct bytes bytes = { .data = original, .size = size };
 
 	if (original == MAP_FAILED || folder_append(folder, name, bytes) ||

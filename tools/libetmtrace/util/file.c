@@ -65,6 +65,12 @@ static void unmap(void *data)
 	munmap((void *)mapped->data, mapped->size);
 }
 
+/* The kernel puts the breakpoints of uprobes into every private mapping that is not writable. */
+void *map_descriptor(int fd, size_t size)
+{
+	return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+}
+
 /* Returns false and errno if it fails. */
 static bool map_whole(const char *path, struct bytes *mapped)
 {
@@ -77,7 +83,7 @@ static bool map_whole(const char *path, struct bytes *mapped)
 	if ((u64)status.st_size != (size_t)status.st_size)
 		return false;
 	if (status.st_size)
-		mapped->data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+		mapped->data = map_descriptor(fd, status.st_size);
 	mapped->size = status.st_size;
 	return mapped->data != MAP_FAILED;
 }

@@ -108,6 +108,8 @@ int refuse_sink_device(const char *path);
 FILE *open_text(const char *path);
 /* Read-only, until the current arena is released. An empty file gives no bytes. */
 int map_file(const char *path, struct bytes *bytes);
+/* Only to be read, and then given to munmap(). Returns MAP_FAILED if it fails. */
+void *map_descriptor(int fd, size_t size);
 /* Closes @file, and fails if anything written to it was lost. */
 int finish_file(FILE *file, const char *path);
 
