@@ -192,4 +192,13 @@ CASE(etmctl_works_on_mainlines_driver_and_names_what_needs_ours)
 	EXPECT_HAS(sh("etmctl doctor"), "deep idle can power its unit down");
 }
 
+CASE(a_mark_stops_the_trace_and_a_slow_call_is_refused)
+{
+	sh(RECORD "--user --stop-on mark:late --nth 2 -- ./stalls plainly 20 4 0");
+	EXPECT_HAS(sh("etmctl decode --last 1 capture"), "reached mark:late --nth 2");
+	EXPECT_EQ(2, calls_of("wait_for_disk"));
+	EXPECT_REFUSAL(1, "a 32-bit kernel cannot time calls",
+		       RECORD "--function do_nanosleep --slower-than 1ms -- true");
+}
+
 TEST_HARNESS_MAIN

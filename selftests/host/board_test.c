@@ -283,13 +283,15 @@ CASE(kexec_in_a_perf_run_stops_the_unit)
 			UNIT_STATE));
 }
 
-CASE(the_demo_shows_both_cores_calls_and_power_downs_and_a_crash)
+CASE(the_demo_shows_both_cores_calls_and_power_downs_a_slow_request_and_a_crash)
 {
 	const char *output = sh("make -s -C $TOP demo");
 
 	EXPECT_EQ(1, count_lines(output, "300 CPU 0 fib"));
 	EXPECT_EQ(1, count_lines(output, "300 CPU 1 fib"));
 	EXPECT_LT(0, number_after(strstr(output, "CPU 1 (trace ID") ?: "", "calls, "));
+	EXPECT_HAS(output, "handle:912 had not returned");
+	EXPECT_HAS(output, "mostly in wait_for_disk");
 	EXPECT_HAS(output, "read_value at crash.c:");
 	EXPECT_HAS(sh("cat $TOP/build/demo/timeline.json"), "\"name\":\"answer_query\"");
 }

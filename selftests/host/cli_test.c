@@ -48,6 +48,24 @@ CASE(record_and_mark_check_their_words_first)
 	sh("etmctl mark m -9223372036854775808 0x7fffffffffffffff");
 }
 
+CASE(record_checks_what_it_is_to_stop_at)
+{
+	static const char *const cases[][2] = {
+		{ "--slower-than 5ms", "name it with --function" },
+		{ "--function f --slower-than soon", "--slower-than: 'soon' is not a time" },
+		{ "--function f --slower-than 0", "use --stop-on f" },
+		{ "--function f --slower-than 5ms --nth 2", "leave out --nth and --once" },
+		{ "--function f --slower-than 5ms --whole", "--slower-than only its end" },
+		{ "--stop-on crash --nth 2", "--nth counts the calls of a function" },
+		{ "--stop-on f --once", "--once needs something that ends" },
+		{ "--keep 2", "add --stop-on or --slower-than" },
+		{ "--stop-on crash --keep 0", "--keep" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		EXPECT_REFUSAL(2, cases[i][1], "etmctl record -o c %s", cases[i][0]);
+}
+
 CASE(the_mark_header_needs_nothing_else_in_c_or_cxx)
 {
 	write_file(
