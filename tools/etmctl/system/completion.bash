@@ -22,7 +22,7 @@ _etmctl() {
 	elif [ "$previous" = --stop-on ] && [ "${COMP_WORDS[1]}" = start ]; then
 		words=panic
 	elif [ "$previous" = --stop-on ]; then
-		words="crash data-abort"
+		words="crash data-abort mark:"
 	elif [ "$previous" = --core ] && [ "${COMP_WORDS[1]}" = decode ]; then
 		words=$("$1" decode --core '?' /dev/null 2>&1 | grep -oE '(cortex|neoverse)-\w+')
 	elif [ "$previous" = --core ]; then
