@@ -147,7 +147,7 @@ CASE(keep_records_a_command_and_its_children_again_after_each_stop)
 {
 	NEEDS_PROBES();
 	sh("etmctl record --user --function handle@stalls" LIMIT
-	   "--keep 3 -o kept -- sh -c './stalls plainly 100000 50" WAIT "; true' 2> log & "
+	   "--keep 3 -o kept -- sh -c './stalls plainly 100000 50" WAIT "; true' 2> log &\n"
 	   "until grep -qs 'holds 3 captures of 3' log; do kill -0 $!; sleep 0.2; done; touch stop; wait $!");
 	EXPECT_STREQ("1 2 3", sh("echo $(ls kept)"));
 	for (int n = 1; n <= 3; n++)
@@ -166,8 +166,8 @@ CASE(keep_saves_no_later_run_that_nothing_stopped)
 		"etmctl record --user --stop-on mark:a --keep 5 -o kept -- sh -c 'etmctl mark a; until [ -d kept/2 ]; do sleep 0.2; done; sleep 1'");
 	EXPECT_STREQ("1", sh("ls kept"));
 
-	sh("rm -r kept; (until [ -e end ]; do etmctl mark a; sleep 0.3; done) > /dev/null 2>&1 & "
-	   "etmctl record --user --stop-on mark:a --keep 1000 -o kept 2> log & "
+	sh("rm -r kept; (until [ -e end ]; do etmctl mark a; sleep 0.3; done) > /dev/null 2>&1 &\n"
+	   "etmctl record --user --stop-on mark:a --keep 1000 -o kept 2> log &\n"
 	   "until [ -d kept/2 ]; do kill -0 $!; sleep 0.1; done; touch end; sleep 1; kill $!; wait $!; wait");
 	EXPECT_HAS(sh("tail -1 log"), " of 1000");
 	EXPECT_STREQ("none", sh("cat " FREEZE_ON));

@@ -75,6 +75,11 @@ static enum outcome await_recorder(pid_t pid, struct target *target, bool *is_in
 		}
 	}
 	waitpid(pid, &status, 0);
+	/* Ctrl-C can kill it only once its capture is whole, as it decodes that. */
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) {
+		*is_interrupted = true;
+		return FROZE;
+	}
 	return WIFEXITED(status) ? WEXITSTATUS(status) : HAS_FAILED;
 }
 
