@@ -4,7 +4,7 @@
 
 #define RECORD "rm -rf capture; etmctl record -o capture "
 /* A busy host can hold up any call for a while, but not for so long. */
-#define LIMIT_NS (400 * NS_PER_SECOND / 1000)
+#define LIMIT_NS 400e6
 #define LIMIT	 " --slower-than 400ms "
 #define WAIT	 " 600"
 
@@ -87,8 +87,7 @@ CASE(time_after_a_return_or_an_exception_is_not_the_calls)
 	NEEDS_PROBES();
 	EXPECT_REFUSAL(0, "a call of handle slower than 400ms never came",
 		       RECORD "--user --function handle" LIMIT "-- ./stalls pausing 5 3" WAIT);
-	EXPECT_REFUSAL(0, "never came",
-		       RECORD "--user --function refuse" LIMIT "-- ./stalls throwing 5 3" WAIT);
+	EXPECT_REFUSAL(0, "never came", RECORD "--user --function refuse" LIMIT "-- ./throws");
 }
 
 CASE(each_thread_is_timed_by_itself)

@@ -16,7 +16,6 @@
 #define WORK 5000
 
 static int count, slow, wait_ms;
-static void *catcher[5];
 
 WHOLE void compute(int rounds)
 {
@@ -60,34 +59,6 @@ WHOLE void recurse(int request)
 	descend(request, 2);
 }
 
-/* These two do to the stack what the C++ library's do. */
-WHOLE void __cxa_throw(void)
-{
-	__builtin_longjmp(catcher, 1);
-}
-
-WHOLE void __cxa_begin_catch(void)
-{
-	asm volatile("nop");
-}
-
-WHOLE void refuse(int request)
-{
-	if (request)
-		__cxa_throw();
-	asm volatile("");
-}
-
-WHOLE void try_then_handle(int request)
-{
-	if (__builtin_setjmp(catcher))
-		__cxa_begin_catch();
-	else
-		refuse(request);
-	handle(request);
-	asm volatile("");
-}
-
 /* The time goes by outside any call of handle(). */
 WHOLE void pause_between(int request)
 {
@@ -102,8 +73,8 @@ static const struct way {
 	/* A second thread is in a quick call of handle() nearly all the time. */
 	int has_rival;
 } ways[] = {
-	{ "plainly", handle },		 { "forwarded", forward },     { "recursively", recurse },
-	{ "throwing", try_then_handle }, { "pausing", pause_between }, { "rivalled", handle, 1 },
+	{ "plainly", handle },	      { "forwarded", forward },	 { "recursively", recurse },
+	{ "pausing", pause_between }, { "rivalled", handle, 1 },
 };
 
 static void *serve_quickly(void *unused)
