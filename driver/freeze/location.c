@@ -10,11 +10,11 @@
 /* Each has the index of its watch. */
 static struct probe {
 	struct kprobe kprobe;
-	bool has_kprobe;
 	struct uprobe_consumer consumer;
 	struct uprobe *uprobe;
 	struct path file;
 	enum etmx_place_role role;
+	bool has_kprobe;
 } probes[ETMX_MAX_WATCHES];
 
 static int reach(const struct probe *probe, struct pt_regs *regs)
