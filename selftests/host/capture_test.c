@@ -89,8 +89,9 @@ CASE(a_cause_is_read_in_any_case_or_refused)
 {
 	EXPECT_HAS(sh(SAMPLE "sed -i s/location/Location/ c/etmctl.ini; etmctl decode --last 1 c"),
 		   "reached into_kernel");
-	EXPECT_REFUSAL(1, "the cause is signal, oops, location, trigger or panic, not 'place'",
-		       SAMPLE "sed -i s/location/place/ c/etmctl.ini; etmctl decode c");
+	EXPECT_REFUSAL(
+		1, "the cause is signal, oops, location, trigger, panic, mark or slow, not 'place'",
+		SAMPLE "sed -i s/location/place/ c/etmctl.ini; etmctl decode c");
 }
 
 CASE(names_come_back_with_the_bytes_that_they_had)
