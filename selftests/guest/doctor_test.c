@@ -88,6 +88,8 @@ CASE(it_fails_where_a_power_down_ends_the_trace)
 	keep_only_cpu_0();
 	load_driver(MAINLINE);
 	EXPECT_HAS(run(TEST_BOARD).out, "deep idle: the fault is in power management: ");
+	/* Lockdep gives up if the other CPUs come back under mainline's driver. */
+	load_driver(OURS);
 }
 
 CASE(it_measures_what_differs_between_cores)
