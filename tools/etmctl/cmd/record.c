@@ -51,12 +51,9 @@ static int parse_compression(const struct arguments *arguments, struct record_jo
 
 static void take_out(struct request *request, enum option_id id)
 {
-	struct request rest = {};
+	struct setting off = { .id = id, .off = true };
 
-	list_for_each(setting, request)
-		if (setting->id != id)
-			list_append(&rest, *setting);
-	*request = rest;
+	*request = request_over(request, &(struct request){ .at = &off, .count = 1 });
 }
 
 /* The function is then what is timed, and no filter: what led up to the call is wanted too. */
