@@ -7,11 +7,12 @@ static const char *const thread_starters[] = {
 	"pthread_create", "thrd_create", "clone", "runtime.clone", "runtime.clone.abi0", NULL,
 };
 
-static const char *const long_jumpers[] = {
-	"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "swapcontext", "setcontext", NULL,
-};
+#define LONG_JUMPERS \
+	"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "swapcontext", "setcontext"
 
-static const char *const throwers[] = { "__cxa_throw", "_Unwind_RaiseException", NULL };
+static const char *const long_jumpers[] = { LONG_JUMPERS, NULL };
+static const char *const leavers[] = { LONG_JUMPERS, "__cxa_throw", "_Unwind_RaiseException",
+				       NULL };
 static const char *const catchers[] = { "__cxa_begin_catch", NULL };
 static const char *const go_runtime[] = { "runtime.goexit", "runtime.goexit.abi0", NULL };
 
@@ -112,7 +113,7 @@ bool may_start_threads(struct scope *scope)
 
 bool may_jump_out_of_calls(struct scope *scope)
 {
-	return any_uses(scope, throwers) || any_uses(scope, long_jumpers);
+	return any_uses(scope, leavers);
 }
 
 static bool is_in_scope(struct scope *scope, const struct program *program)
