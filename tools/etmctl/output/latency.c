@@ -91,7 +91,7 @@ static void write_call(const struct latency *latency, const struct explained_cal
 
 	write_format(&output->writer, "%s:%llu %s %s, from %.6f s%s\n", latency->calls.name,
 		     call->call.number,
-		     call->call.is_unfinished ? "had not returned after" : "took",
+		     call->call.number == latency->unfinished ? "had not returned after" : "took",
 		     time_text(call->call.time),
 		     (double)time_since_start(output, call->began) / NS_PER_SECOND,
 		     call->thread ? format(", in thread %u", call->thread) : "");
@@ -141,7 +141,8 @@ static json_object *json_of_call(const struct latency *latency, const struct exp
 	json_child(object, "thread", call->thread ? json_object_new_uint64(call->thread) : NULL);
 	json_number(object, "start_ns", time_since_start(output_in(latency), call->began));
 	json_number(object, "time_ns", call->call.time);
-	json_child(object, "returned", json_object_new_boolean(!call->call.is_unfinished));
+	json_child(object, "returned",
+		   json_object_new_boolean(call->call.number != latency->unfinished));
 	parts = json_child(object, "parts", json_object_new_array());
 	list_for_each(part, &call->whole.parts) {
 		json_object *each = json_child(parts, NULL, json_object_new_object());

@@ -188,9 +188,8 @@ static void time_unfinished(struct latency *latency)
 	list_for_each(other, &latency->timed)
 		if (other->time >= time)
 			return;
-	list_append(&latency->timed, (struct timed_call){ .number = call->number,
-							  .time = time,
-							  .is_unfinished = true });
+	list_append(&latency->timed, (struct timed_call){ .number = call->number, .time = time });
+	latency->unfinished = call->number;
 }
 
 void latency_finish(struct latency *latency)

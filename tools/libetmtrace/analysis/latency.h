@@ -17,8 +17,6 @@ struct timed_call {
 	u64 number;
 	/* In nanoseconds. */
 	u64 time;
-	/* It froze the trace by being slow, so @time is only what it had taken by then. */
-	bool is_unfinished;
 };
 
 struct explained_call {
@@ -37,6 +35,8 @@ struct latency {
 	LIST(struct timed_call) timed;
 	/* How many more began, and were cut short or had a gap. */
 	u64 untimed;
+	/* The number of the call that froze the trace, and is timed only up to then; or 0. */
+	u64 unfinished;
 	struct explained_call median;
 	/* The slowest first. */
 	LIST(struct explained_call) slowest;
