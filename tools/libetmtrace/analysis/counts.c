@@ -3,10 +3,17 @@
 #include "calls.h"
 #include "counts.h"
 
+/* A call whose first instruction the last exception kept from running. */
+struct held_call {
+	struct function *function;
+	bool is_at_probe;
+};
+
 struct thread_counts {
 	struct last_branches branches;
 	/* At each level, the function that the last stub was counted for. */
 	struct function *stub_users[NR_LEVELS];
+	struct held_call held[NR_LEVELS];
 	/* Whose they are, while counts->thread points here. */
 	const struct trace_source *source;
 	u32 id;
@@ -91,6 +98,28 @@ static struct branch add_ranges(struct counts *counts, const struct event *event
 	return branch;
 }
 
+/*
+ * No range has an entry that is under a probe. Its call counts at the next exception, which shows
+ * that the thread went on. The end of a step gives away a probe whose own exception was not traced.
+ */
+static void add_probed_call(struct counts *counts, const struct event *exception,
+			    const struct branch *before)
+{
+	const struct context *context = &exception->context;
+	struct held_call *held = &counts->thread->held[context->level % NR_LEVELS];
+	struct site site = site_look_up(&counts->analysis->functions, context->space,
+					exception->start);
+	bool is_probe = exception_kind(context->source, exception->value) == EXCEPTION_BREAKPOINT;
+
+	if (held->function && (held->is_at_probe || (is_probe && site.function->is_missing))) {
+		held->function->counts.calls++;
+		counts->thread->totals->calls++;
+	}
+	*held = (struct held_call){};
+	if (site.is_entry && !site.function->is_stub && is_call(&site, before))
+		*held = (struct held_call){ .function = site.function, .is_at_probe = is_probe };
+}
+
 int counts_take(struct consumer *self, const struct event *event)
 {
 	struct counts *counts = (struct counts *)self;
@@ -115,6 +144,8 @@ int counts_take(struct consumer *self, const struct event *event)
 	} else if (event->type == EVENT_BRANCH) {
 		*branch = (struct branch){ .end = event->from, .ending = event->ending };
 	} else if (event->type == EVENT_EXCEPTION) {
+		if (freeze_may_use_probes(&counts->analysis->job->capture->freeze))
+			add_probed_call(counts, event, branch);
 		branch_interrupt(branch, &counts->analysis->functions, event);
 	} else if (event->type == EVENT_CYCLES && totals->latest) {
 		totals->latest->counts.cycles += event->value;

@@ -81,45 +81,6 @@ static bool may_be_signal(const struct context *context)
 	return !context->level && (context->task || source_has_levels(context->source));
 }
 
-/* How @instruction, at @from, ended if it led to @to. Returns false if it cannot have. */
-static bool leads_to(struct instruction instruction, u64 from, const struct site *to,
-		     enum ending *ending)
-{
-	*ending = instruction.ending;
-	/* A signal's handler is all that could be taken for the target. */
-	if (instruction.waypoint == INDIRECT)
-		return instruction.ending != RETURNS || !to->is_entry;
-	if (instruction.waypoint == DIRECT && to->address == from + instruction.jump)
-		return true;
-	*ending = FALLS_THROUGH;
-	return to->address == from + INSTRUCTION_SIZE;
-}
-
-/* The instruction under a probe is not in the trace, since the kernel emulates or moves it. */
-static bool pass_probe(const struct stack_move *at, const struct frame *trap)
-{
-	struct stack *stack = at->stack;
-	const struct context *context = &stack->context;
-	struct bytes code = space_code_at(context->space, trap->return_address);
-	struct stack_move probed = *at;
-	enum ending ending;
-	struct site site;
-
-	if (!context->is_a64 || trap->level != context->level || code.size < INSTRUCTION_SIZE ||
-	    at->site->address == trap->return_address ||
-	    (trap->level && !trap->handler_is_done && !stack->last_branch.is_broken) ||
-	    !leads_to(a64_classify(code.data, false), trap->return_address, at->site, &ending))
-		return false;
-
-	site = site_look_up(&at->stacks->analysis->functions, context->space, trap->return_address);
-	probed.site = &site;
-	exception_resume(&probed);
-	branch_follow(&probed);
-	stack->last_branch = (struct last_branch){ .end = site.address + INSTRUCTION_SIZE,
-						   .ending = ending };
-	return true;
-}
-
 bool exception_follow(const struct stack_move *at)
 {
 	const struct context *context = &at->stack->context;
@@ -133,7 +94,7 @@ bool exception_follow(const struct stack_move *at)
 	}
 	top = stack_top(stack);
 
-	if (top->number == EXCEPTION_BREAKPOINT && pass_probe(at, top))
+	if (probe_pass(at))
 		return false;
 	if (exception_is_over(at)) {
 		exception_resume(at);

@@ -85,6 +85,9 @@ void coroutine_return(const struct stack_move *at);
 /* Returns have gone by unseen. */
 void coroutine_lose_way(struct stack *stack);
 
+/* unwind-probe.c: if the exception on top led to @at by way of a probe, leaves it and returns true. */
+bool probe_pass(const struct stack_move *at);
+
 /* unwind-exception.c */
 void exception_take(const struct stack_move *at, const struct event *event);
 /* Leaves what a return from an exception, or a fall to a lower level, has ended. */

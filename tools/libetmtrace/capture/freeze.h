@@ -45,6 +45,11 @@ static inline bool freeze_has_registers(const struct freeze *freeze)
 	return freeze->known_registers == BIT(NR_USER_REGISTERS) - 1;
 }
 
+static inline bool freeze_may_use_probes(const struct freeze *freeze)
+{
+	return freeze->awaited;
+}
+
 void freeze_add_watch(struct freeze *freeze, const char *text);
 /* Whether the trace has an exception at @pc. After the others, it just ends. */
 static inline bool freeze_is_exact(const struct freeze *freeze)

@@ -16,7 +16,7 @@ int pipeline_open(struct decoding *decoding, size_t max_held, struct consumer *c
 		pipeline->timing = timing_open(job->capture, source, max_held, consumer);
 		consumer = timing_consumer(pipeline->timing);
 	}
-	if (job->capture->freeze.awaited)
+	if (freeze_may_use_probes(&job->capture->freeze))
 		consumer = pipeline->steps = hide_steps(consumer);
 	return decoder_open(&pipeline->decoder, &decoding->shared, source, consumer);
 }
