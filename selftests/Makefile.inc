@@ -18,7 +18,7 @@ WORKLOADS := $(filter-out $(PLUGINS:.so=),$(call programs_in,workloads)) \
 	$(O)/selftests/workloads/workload-pie $(O)/selftests/workloads/workload-threads $(PLUGINS)
 ifeq ($(ARCH),arm)
 # That one has A64 code in it. The rest are Thumb code, but for one more build of the workload.
-WORKLOADS := $(filter-out %/faulty,$(WORKLOADS)) $(O)/selftests/workloads/workload-arm
+WORKLOADS := $(filter-out %/faulty %/untimed,$(WORKLOADS)) $(O)/selftests/workloads/workload-arm
 endif
 TEST_OBJECTS := $(call objects_in,selftests/lib/*.c tools/vboard/guest/ask.c)
 MODEL_OBJECTS := $(call objects_in,tools/vboard/model/*.c selftests/host/rig.c)

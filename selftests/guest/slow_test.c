@@ -45,6 +45,7 @@ CASE(the_first_slow_call_is_kept_as_it_runs_out_of_time_with_the_calls_before_it
 	EXPECT_HAS(strstr(how_it_ended("capture"), "Call stack"), "wait_for_disk at stalls.c");
 	EXPECT_HAS(decoded("summary"), "Losses: none");
 	EXPECT_EQ(42, calls_of("compute"));
+	EXPECT_EQ(42, calls_of("handle"));
 	EXPECT_STREQ("none", sh("cat " FREEZE_ON));
 }
 
@@ -123,6 +124,7 @@ CASE(nth_counts_the_times_that_a_place_or_a_mark_comes)
 	NEEDS_PROBES();
 	sh(RECORD "--user --stop-on handle --nth 7 -- ./stalls plainly 20 100 0");
 	EXPECT_EQ(6, calls_of("compute"));
+	EXPECT_EQ(6, calls_of("handle"));
 	EXPECT_HAS(how_it_ended("capture"), "reached handle --nth 7");
 	EXPECT_HAS(decoded("summary"), "Losses: none");
 
@@ -177,6 +179,12 @@ CASE(what_cannot_be_timed_is_refused_before_the_command_runs)
 	NEEDS_PROBES();
 	EXPECT_REFUSAL(1, "--function handle+4: that is not the entry",
 		       RECORD "--function handle+4" LIMIT "--keep 2 -- ./stalls plainly 1 1 0");
+	EXPECT_REFUSAL(1, "loops back to its first instruction",
+		       RECORD "--function loops" LIMIT "-- ./untimed");
+	EXPECT_REFUSAL(1, "a branch with pointer authentication",
+		       RECORD "--function authenticates" LIMIT "-- ./untimed");
+	EXPECT_REFUSAL(1, "leaves at its first instruction",
+		       RECORD "--function only_returns" LIMIT "-- ./untimed");
 	EXPECT_REFUSAL(2, "a mark needs a name", RECORD "--stop-on mark: -- touch ran");
 	EXPECT_STREQ("", run("ls -d ran capture").out);
 }
