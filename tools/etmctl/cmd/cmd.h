@@ -107,6 +107,8 @@ void print_command_help(const struct command *command);
 struct capture;
 struct chosen_call;
 struct selection;
+struct view;
+struct view view_from(const char *const *flag);
 int parse_call(const char *text, struct chosen_call *call);
 int parse_selection(const char *const *flag, struct selection *selection);
 int load_capture(const struct arguments *arguments, const char *path, struct capture *capture);

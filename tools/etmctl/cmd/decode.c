@@ -50,6 +50,16 @@ int parse_selection(const char *const *flag, struct selection *selection)
 	return parse_flag(flag[FLAG_TID], "--tid", 0, ~0U, &selection->tid);
 }
 
+struct view view_from(const char *const *flag)
+{
+	return (struct view){
+		.demangle = flag[FLAG_NO_DEMANGLE] ? NULL : demangle,
+		.is_name_of = is_name_of,
+		.shows_stubs = flag[FLAG_PLT],
+		.shows_inlines = flag[FLAG_INLINES],
+	};
+}
+
 static int parse_decoder(const char *const *flag, struct decode_job *job)
 {
 	const char *name = flag[FLAG_DECODER] ?: "auto";
@@ -123,12 +133,7 @@ static int parse_layout(const char *const *flag, struct output *output)
 {
 	struct format_options *options = &output->options;
 
-	output->analysis.functions.view = (struct view){
-		.demangle = flag[FLAG_NO_DEMANGLE] ? NULL : demangle,
-		.is_name_of = is_name_of,
-		.shows_stubs = flag[FLAG_PLT],
-		.shows_inlines = flag[FLAG_INLINES],
-	};
+	output->analysis.functions.view = view_from(flag);
 	*options = (struct format_options){
 		.top = flag[FLAG_FUNCTION] ? DEFAULT_SLOWEST : DEFAULT_TOP,
 		.function = flag[FLAG_FUNCTION],

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* `etmctl diff`: its arguments. */
 #include "cmd.h"
-#include "code/demangle.h"
 #include "output/diff.h"
 
 #define DEFAULT_TOP 10
@@ -16,9 +15,7 @@ static int prepare_side(const struct arguments *arguments, size_t side, struct o
 
 	*title = call ? format("%s in %s", call, path) : path;
 	output->capture = alloc(sizeof(*output->capture));
-	output->analysis.functions.view.demangle = arguments->flag[FLAG_NO_DEMANGLE] ? NULL :
-										       demangle;
-	output->analysis.functions.view.is_name_of = is_name_of;
+	output->analysis.functions.view = view_from(arguments->flag);
 	if (parse_selection(arguments->flag, &output->selection) ||
 	    (call && parse_call(call, &output->call)))
 		return BAD_USAGE;

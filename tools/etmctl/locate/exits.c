@@ -68,8 +68,7 @@ int find_exits(struct scope *scope, const struct place *entry, struct exits *exi
 
 	if (is_32_bit_kernel(scope->kernel_start))
 		return fail("a 32-bit kernel cannot time calls; use 'decode --format latency'");
-	if (!entry->program && (load_kernel(scope) || (!scope->kernel.segments.count &&
-						       code_add_kernel_text(&scope->kernel))))
+	if (!entry->program && load_kernel_text(scope))
 		return FAILED;
 	search.code = entry->program ? program_code(entry->program) : &scope->kernel;
 	function = code_symbol_at(search.code, entry->address);

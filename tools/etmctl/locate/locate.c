@@ -64,7 +64,7 @@ static int locate_function(struct scope *scope, struct point *entry, struct loca
 		location->obstacle = format(CHOSEN, entry->symbol->name);
 		return scope->allows_obstacles ? 0 : check_not_chosen(entry);
 	}
-	if (!entry->program && !code->segments.count && code_add_kernel_text(&scope->kernel))
+	if (!entry->program && load_kernel_text(scope))
 		return FAILED;
 	if (entry->program)
 		set = entry->program->is_32_bit ? A32 : A64;

@@ -113,6 +113,13 @@ int load_kernel(struct scope *scope)
 	return scope->kernel.symbols.count ? 0 : code_add_kernel_symbols(&scope->kernel);
 }
 
+int load_kernel_text(struct scope *scope)
+{
+	if (load_kernel(scope))
+		return FAILED;
+	return scope->kernel.segments.count ? 0 : code_add_kernel_text(&scope->kernel);
+}
+
 void scope_load_libraries(struct scope *scope)
 {
 	struct strings paths = {};

@@ -21,6 +21,8 @@ struct point {
 int find_point(struct scope *scope, char *text, const char *file, struct point *point);
 /* NULL if it is not loaded. */
 const struct mapping *mapping_of(const struct scope *scope, const struct program *program);
+/* The first loads only its symbols. Each loads once. */
 int load_kernel(struct scope *scope);
+int load_kernel_text(struct scope *scope);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A line for each call, indented by its depth. */
-#include "code/demangle.h"
+#include "analysis/name-match.h"
 #include "listing.h"
 
 /* A frame's tag. */
@@ -13,15 +13,11 @@
 #define TICK_UNIT    " ticks"
 #define CYCLE_UNIT   " cycles"
 
-enum match { UNDECIDED, MATCHES, DIFFERS };
-
 /* With --within, a stack's tag is the depth of the outermost such function, or 0. */
 struct calls {
 	struct stacks stacks;
 	struct listing listing;
-	const char *within;
-	struct table matches;
-	bool has_matched;
+	struct name_match within;
 };
 
 static const struct duration unknown_duration;
@@ -109,30 +105,17 @@ static void write_outer_frames(struct calls *calls, struct stack *stack)
 			stack->frames[depth].tag = SHOWN;
 }
 
-static bool is_wanted(struct calls *calls, const struct function *function)
-{
-	struct table_entry *match = table_get(&calls->matches, function, 0);
-
-	if (match->count == UNDECIDED)
-		match->count = same(calls->within, function->name) ||
-					       is_name_of(calls->within,
-							  function->linkage_name ?: "") ?
-				       MATCHES :
-				       DIFFERS;
-	calls->has_matched |= match->count == MATCHES;
-	return match->count == MATCHES;
-}
-
 static void entered(struct stacks *stacks, struct stack *stack, struct frame *frame)
 {
 	struct calls *calls = (struct calls *)stacks;
 	struct output *output = output_of(stacks->analysis);
 	bool is_timed = output->options.shows_durations && frame->kind == FRAME_CALL;
 
-	if (calls->within && !stack->tag && is_wanted(calls, frame->function))
+	if (calls->within.name && !stack->tag &&
+	    name_matches(&calls->within, &stacks->analysis->functions, frame->function))
 		stack->tag = stack->depth;
 	if (!excerpt_enter(&output->excerpt, frame, stack->depth - hidden_depth(stack)) ||
-	    (calls->within && !stack->tag))
+	    (calls->within.name && !stack->tag))
 		return;
 	if (frame->kind != FRAME_CALL && frame->kind != FRAME_INLINED)
 		return;
@@ -166,7 +149,7 @@ static bool is_shown(const struct calls *calls, const struct stack *stack,
 	struct output *output = output_of(calls->stacks.analysis);
 
 	/* What was lost may have been within. */
-	return is_remark(event) && (!calls->within || stack->tag || breaks_flow(event)) &&
+	return is_remark(event) && (!calls->within.name || stack->tag || breaks_flow(event)) &&
 	       excerpt_has_event(&output->excerpt, stack, event);
 }
 
@@ -213,7 +196,7 @@ static struct consumer *begin(struct output *output)
 			     .names_threads = output->job.in_time_order,
 			     .skips_sources = output->job.in_time_order || within ||
 					      output->selection.tid != ANY },
-		.within = within,
+		.within.name = within,
 	};
 	output->job.detail = JOINED_RANGES;
 	if ((shows_durations && add_duration_columns(calls, output)) ||
@@ -225,17 +208,12 @@ static struct consumer *begin(struct output *output)
 static int end(struct consumer *self)
 {
 	const struct calls *calls = (struct calls *)self;
-	struct strings names = {};
-	const char *hint;
 
 	listing_end(&calls->listing);
-	if (!calls->within || calls->has_matched)
+	if (!calls->within.name)
 		return 0;
-	list_for_each(function, &calls->stacks.analysis->functions.all)
-		list_append(&names, (*function)->name);
-	hint = suggest(calls->within, &names, "");
-	return fail("no function '%s' is in the trace%s", calls->within,
-		    *hint ? hint : "; if it was inlined, add --inlines");
+	return name_match_check(&calls->within, &calls->stacks.analysis->functions,
+				"; if it was inlined, add --inlines");
 }
 
 const struct output_format calls_format = {

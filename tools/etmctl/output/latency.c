@@ -89,7 +89,7 @@ static void write_call(const struct latency *latency, const struct explained_cal
 {
 	struct output *output = output_in(latency);
 
-	write_format(&output->writer, "%s:%llu %s %s, from %.6f s%s\n", latency->calls.name,
+	write_format(&output->writer, "%s:%llu %s %s, from %.6f s%s\n", latency->calls.match.name,
 		     call->call.number,
 		     call->call.number == latency->unfinished ? "had not returned after" : "took",
 		     time_text(call->call.time),
@@ -121,7 +121,7 @@ static void write_report(const struct latency *latency)
 	struct writer *out = &output_in(latency)->writer;
 
 	write_format(out, "%s of %s: median %s, 99th percentile %s, maximum %s\n\n",
-		     counted(latency->timed.count, "call", "calls"), latency->calls.name,
+		     counted(latency->timed.count, "call", "calls"), latency->calls.match.name,
 		     time_text(latency_percentile(latency, 50)),
 		     time_text(latency_percentile(latency, 99)),
 		     time_text(latency_percentile(latency, 100)));
@@ -160,7 +160,7 @@ static void write_json(const struct latency *latency)
 {
 	json_object *top = json_object_new_object(), *slowest;
 
-	json_text(top, "function", latency->calls.name);
+	json_text(top, "function", latency->calls.match.name);
 	json_number(top, "count", latency->timed.count);
 	json_number(top, "untimed", latency->untimed);
 	json_number(top, "median_ns", latency_percentile(latency, 50));

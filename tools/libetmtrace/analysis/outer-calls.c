@@ -2,24 +2,11 @@
 /* Follows each thread's call stack, and notes where a call of the function begins and ends. */
 #include "outer-calls.h"
 
-enum match { UNDECIDED, MATCHES, DIFFERS };
-
 static bool has_the_name(struct outer_calls *calls, const struct stack *stack,
 			 const struct frame *frame)
 {
-	struct table_entry *match = table_get(&calls->names, frame->function, 0);
-	const struct view *view = &calls->stacks.analysis->functions.view;
-	const struct function *function = frame->function;
-
-	if (match->count == UNDECIDED)
-		match->count = !function->is_stub && frame->kind != FRAME_INLINED &&
-					       (same(calls->name, function->name) ||
-						view->is_name_of(calls->name,
-								 function->linkage_name ?: "")) ?
-				       MATCHES :
-				       DIFFERS;
-	calls->has_matched |= match->count == MATCHES;
-	return match->count == MATCHES;
+	return !frame->function->is_stub && frame->kind != FRAME_INLINED &&
+	       name_matches(&calls->match, &calls->stacks.analysis->functions, frame->function);
 }
 
 static struct outer_call *call_of(struct stack *stack)
@@ -70,7 +57,7 @@ void outer_calls_init(struct outer_calls *calls, const char *name)
 {
 	calls->stacks.entered = entered;
 	calls->stacks.leaving = leaving;
-	calls->name = name;
+	calls->match.name = name;
 	if (name)
 		calls->is_the_function = has_the_name;
 }
@@ -88,17 +75,11 @@ struct outer_call *outer_call_running(struct outer_calls *calls, struct stack *s
 
 int outer_calls_check(const struct outer_calls *calls, u64 number)
 {
-	struct strings names = {};
-	const char *hint;
-
 	if (number <= calls->count)
 		return 0;
-	if (calls->has_matched)
-		return fail("the trace has %s of %s", counted(calls->count, "call", "calls"),
-			    calls->name);
-	list_for_each(function, &calls->stacks.analysis->functions.all)
-		list_append(&names, (*function)->name);
-	hint = suggest(calls->name, &names, "");
-	return fail("no function '%s' is in the trace%s", calls->name,
-		    *hint ? hint : "; it may have been inlined");
+	if (name_match_check(&calls->match, &calls->stacks.analysis->functions,
+			     "; it may have been inlined"))
+		return FAILED;
+	return fail("the trace has %s of %s", counted(calls->count, "call", "calls"),
+		    calls->match.name);
 }

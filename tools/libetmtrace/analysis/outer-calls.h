@@ -6,6 +6,7 @@
 #ifndef ANALYSIS_OUTER_CALLS_H
 #define ANALYSIS_OUTER_CALLS_H
 
+#include "name-match.h"
 #include "stack.h"
 
 /* A thread's latest. It is the stack's data. */
@@ -35,9 +36,7 @@ struct outer_calls {
 	u64 count;
 
 	/* For calls that are chosen by name. */
-	const char *name;
-	struct table names;
-	bool has_matched;
+	struct name_match match;
 };
 
 /* Sets the stacks' own callbacks. With a @name, it sets @calls->is_the_function too. */
