@@ -59,12 +59,9 @@ CASE(taken_branches_equal_perfs)
 				refused++;
 				continue;
 			}
-			write_file("result", result.out);
-			/* Or it misses the last few branches. The next case has the truth for bare. */
-			EXPECT_STREQ(
-				"", sh("awk '/in perf/ && ($6 > $4 || (n += $4 - $6) > %d)' result",
-				       same(*mode, "bare") ? 4 : 0));
-			EXPECT_LT(5000, number_after(sh("tail -n 1 result"), ""));
+			EXPECT_FALSE(strstr(result.out, "in perf"))
+			TH_LOG("%s-%s: %s", *recorder, *mode, result.out);
+			EXPECT_LT(5000, number_after(result.out, ""));
 		}
 	}
 	EXPECT_GE(2, refused);

@@ -4,15 +4,17 @@
 # those of `PERF script --itrace=b`. It prints each difference, and then how many agree.
 #
 # A branch counts if both of its ends are traced with no exception between them, and it does not
-# lead to the next instruction.
+# lead to the next instruction. perf may lack those in the last frame of an AUX record: when a
+# timestamp or a full queue makes OpenCSD pause there, perf takes the record as read.
 use strict;
 use warnings;
+use File::Temp;
+use List::Util qw(min);
 
 no warnings qw(portable); ## no critic (ProhibitNoWarnings)
 
 my ($perf, $file, $symfs) = @ARGV;
-# By "THREAD FROM TO".
-my (%ours, %theirs);
+my ($RECORD_AUX, $RECORD_AUXTRACE, $FRAME_SIZE) = (11, 71, 16);
 
 sub lines_of {
 	my @words = @_;
@@ -23,6 +25,7 @@ sub lines_of {
 	return @lines;
 }
 
+# By "THREAD FROM TO".
 sub count {
 	my ($counts, $thread, $from, $to) = @_;
 
@@ -30,17 +33,49 @@ sub count {
 	return;
 }
 
-my ($thread, $from) = (0, 0);
-for (lines_of('etmctl', 'decode', '--format', 'events', '--symfs', $symfs, $file)) {
-	if (/^range 0x(\w+) 0x(\w+)/) {
-		count(\%ours, $thread, $from, hex $1);
-		$from = hex($2) - 4;
-	} elsif (/^context .*thread=(\d+)/) {
-		$thread = $1;
-	} elsif (!/^(timestamp|cycles|context)/) {
-		$from = 0;
+sub branches_in {
+	my ($input) = @_;
+	my ($thread, $from, %counts) = (0, 0);
+
+	for (lines_of('etmctl', 'decode', '--format', 'events', '--symfs', $symfs, $input)) {
+		if (/^range 0x(\w+) 0x(\w+)/) {
+			count(\%counts, $thread, $from, hex $1);
+			$from = hex($2) - 4;
+		} elsif (/^context .*thread=(\d+)/) {
+			$thread = $1;
+		} elsif (!/^(timestamp|cycles|context)/) {
+			$from = 0;
+		}
 	}
+	return %counts;
 }
+
+# A copy of the file in which each PERF_RECORD_AUX is one frame shorter.
+sub without_last_frames {
+	my $copy = File::Temp->new;
+
+	open(my $original, '<:raw', $file) or die "$file: $!\n";
+	read($original, my $bytes, -s $file) or die "$file: $!\n";
+	close($original) or die "$file: $!\n";
+
+	my ($at, $size) = unpack('@40 Q2', $bytes);
+	my $end = $at + $size;
+	while ($at < $end) {
+		my ($type, $length, $trace_size, $aux_size) = unpack("\@$at L x2 S Q2", $bytes);
+
+		if ($type == $RECORD_AUX && $aux_size >= $FRAME_SIZE) {
+			substr($bytes, $at + 16, 8, pack('Q', $aux_size - $FRAME_SIZE));
+		}
+		$at += $length + ($type == $RECORD_AUXTRACE ? $trace_size : 0);
+	}
+	print {$copy} $bytes;
+	close($copy) or die "$copy: $!\n";
+	return $copy;
+}
+
+my %ours = branches_in($file);
+my %early = branches_in(without_last_frames());
+my %theirs;
 for (lines_of($perf, 'script', '--itrace=b', '-F', 'tid,flags,ip,addr', '--symfs', $symfs, '-i', $file)) {
 	count(\%theirs, $1, hex $2, hex $3) if /^ *(\d+) +(?:call|return|jcc|jmp|iret) +(\w+) => +(\w+)/;
 }
@@ -48,8 +83,9 @@ for (lines_of($perf, 'script', '--itrace=b', '-F', 'tid,flags,ip,addr', '--symfs
 my $agreed = 0;
 for my $branch (sort keys %{{ %ours, %theirs }}) {
 	my ($here, $there) = ($ours{$branch} // 0, $theirs{$branch} // 0);
+	my $least = min($here, $early{$branch} // 0);
 
-	print "$branch: $here here, $there in perf\n" if $here != $there;
-	$agreed += $here < $there ? $here : $there;
+	print "$branch: $here here, $there in perf\n" if $there > $here || $there < $least;
+	$agreed += min($here, $there);
 }
 print "$agreed agree\n";
