@@ -338,6 +338,18 @@ CASE(function_ends_with_the_call_however_that_ends)
 	EXPECT_EQ(weight_of("turns", ";wrapper[; ]"), weight_of("tail", "."));
 }
 
+CASE(an_exception_ends_a_timed_call_and_go_cannot_be_timed)
+{
+	const char *latency;
+
+	use_captures();
+	EXPECT_HAS(said_by("slow"), "into a call of check slower than 400ms");
+	EXPECT_EQ(2, calls_of("slow", "__cxa_throw"));
+	latency = sh(DECODE "--format latency --function check slow");
+	EXPECT_HAS(latency, "check:4 had not returned");
+	EXPECT_HAS(said_by("slow-go"), "Go moves calls between threads");
+}
+
 CASE(function_and_range_take_debians_libraries)
 {
 	use_captures();
