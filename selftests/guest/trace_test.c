@@ -91,6 +91,23 @@ CASE(kernel_only_leaves_user_code_out)
 	EXPECT_EQ(0, count_lines(calls, "burst"));
 }
 
+/* The first perf event of any task patches the scheduler, until a second after the last has gone. */
+CASE(a_perf_event_that_comes_and_goes_leaves_the_schedulers_code_right)
+{
+	int calls;
+
+	NEEDS_DEVICE("tmc_etr0");
+	sh("sleep 2; etmctl record --kernel --range __schedule --range __perf_event_task_sched_out"
+	   " -o capture 2> log & " BEGUN
+	   "perf stat -e dummy sh -c 'for i in 1 2 3 4; do sleep 0.1; done' 2> /dev/null\n"
+	   "sleep 2; kill $!; wait $!");
+	calls = count_lines(decoded("calls"), "__perf_event_task_sched_out");
+	EXPECT_GE(calls, 4);
+	EXPECT_EQ(calls,
+		  atoi(sh("etmctl decode --format instructions capture | grep -c 'bl #0x%llx'",
+			  kernel_symbol("__perf_event_task_sched_out"))));
+}
+
 CASE(the_etr_is_preferred_and_an_activated_etf_does_not_steal)
 {
 	NEEDS_DEVICE("tmc_etr0");

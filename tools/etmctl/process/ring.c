@@ -6,7 +6,7 @@
 
 #include "ring.h"
 
-int open_perf_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu)
+int open_perf_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
 	attr->size = sizeof(*attr);
 	return (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);

@@ -16,7 +16,7 @@ struct ring {
 };
 
 /* Returns the descriptor, or -1 and errno. */
-int open_perf_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu);
+int open_perf_event(struct perf_event_attr *attr, pid_t pid, int cpu);
 /* Takes over @fd. Sets errno if it fails. */
 int ring_map(struct ring *ring, int fd, size_t size);
 /* Gives the event an empty ring. Other events no longer write to it. A failure may leave no @page. */

@@ -4,7 +4,7 @@
 
 #define RING_SIZE (256 * 1024UL)
 
-int sideband_open_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu)
+int sideband_open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
 	int fd;
 

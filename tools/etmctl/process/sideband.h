@@ -76,7 +76,7 @@ void sideband_settle(struct sideband *sideband);
 /* The same, for the last time. */
 void sideband_finish(struct sideband *sideband);
 /* Sets what every record must end with, opens an event with no count, and explains a failure. */
-int sideband_open_event(struct perf_event_attr *attr, pid_t pid, unsigned int cpu);
+int sideband_open_event(struct perf_event_attr *attr, pid_t pid, int cpu);
 /* Whether @cpu has been offline since its event was opened. It says so once. */
 bool sideband_lost_cpu(struct sideband *sideband, unsigned int cpu);
 int sideband_open_cpu(struct sideband *sideband, unsigned int cpu);

@@ -86,6 +86,17 @@ static void hold_off_idle(const struct recording *recording)
 		     at_risk);
 }
 
+/*
+ * The scheduler's code is patched while any task has a perf event, and for a second afterwards.
+ * One of our own, open until etmctl exits, keeps it the same from the run until it is copied.
+ */
+static int hold_scheduler_code(void)
+{
+	struct perf_event_attr attr = { .disabled = 1 };
+
+	return sideband_open_event(&attr, 0, -1) < 0 ? FAILED : 0;
+}
+
 /* A process that was already running is moved only if its trigger needs that. */
 static int pin_to_traced_cpus(struct recording *recording)
 {
@@ -162,6 +173,7 @@ static int begin_run(struct recording *recording)
 	bool has_trigger = recording->flight.trigger.count;
 
 	if (apply_images(recording) || follow_target(recording) ||
+	    (session_traces_kernel(session) && hold_scheduler_code()) ||
 	    (has_trigger && cross_trigger_arm(recording)))
 		return FAILED;
 
