@@ -8,7 +8,8 @@
 # timestamp or a full queue makes OpenCSD pause there, perf takes the record as read.
 use strict;
 use warnings;
-use File::Temp;
+use Cwd qw(abs_path);
+use File::Temp qw(tempdir);
 use List::Util qw(min);
 
 no warnings qw(portable); ## no critic (ProhibitNoWarnings)
@@ -50,13 +51,14 @@ sub branches_in {
 	return %counts;
 }
 
-# A copy of the file in which each PERF_RECORD_AUX is one frame shorter.
+# A copy of the file, or of the folder that --kcore writes, in which each PERF_RECORD_AUX is one frame shorter.
 sub without_last_frames {
-	my $copy = File::Temp->new;
+	my $folder = tempdir(CLEANUP => 1);
+	my $data = -d $file ? "$file/data" : $file;
 
-	open(my $original, '<:raw', $file) or die "$file: $!\n";
-	read($original, my $bytes, -s $file) or die "$file: $!\n";
-	close($original) or die "$file: $!\n";
+	open(my $original, '<:raw', $data) or die "$data: $!\n";
+	read($original, my $bytes, -s $data) or die "$data: $!\n";
+	close($original) or die "$data: $!\n";
 
 	my ($at, $size) = unpack('@40 Q2', $bytes);
 	my $end = $at + $size;
@@ -68,9 +70,12 @@ sub without_last_frames {
 		}
 		$at += $length + ($type == $RECORD_AUXTRACE ? $trace_size : 0);
 	}
+	open(my $copy, '>:raw', "$folder/data") or die "$folder: $!\n";
 	print {$copy} $bytes;
-	close($copy) or die "$copy: $!\n";
-	return $copy;
+	close($copy) or die "$folder: $!\n";
+	return "$folder/data" if !-d $file;
+	symlink(abs_path("$file/kcore_dir"), "$folder/kcore_dir") or die "$folder: $!\n";
+	return $folder;
 }
 
 my %ours = branches_in($file);
