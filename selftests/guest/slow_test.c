@@ -180,8 +180,8 @@ CASE(keep_ends_at_ctrl_c_with_what_it_has_saved)
 	NEEDS_PROBES();
 	sh("(until [ -d kept/2 ] && [ \"$(cat " FREEZE_ON ")\" != none ]; do sleep 0.2; done\n"
 	   " kill -INT -$(cat group)) &\n"
-	   "setsid sh -c 'echo $$ > group; exec etmctl record --user --stop-on mark:a --keep 5 -o kept"
-	   " -- sh -c \"etmctl mark a; exec sleep 100\"' 2> log; wait");
+	   "setsid sh -c 'echo $$ > group\n"
+	   " exec etmctl record --user --stop-on mark:a --keep 5 -o kept -- sh -c \"etmctl mark a; exec sleep 100\"' 2> log; wait");
 	EXPECT_HAS(sh("cat log"), "kept holds 1 capture of 5");
 	EXPECT_STREQ("1", sh("ls kept"));
 	EXPECT_HAS(how_it_ended("kept/1"), "reached mark:a");

@@ -97,8 +97,8 @@ CASE(a_perf_event_that_comes_and_goes_leaves_the_schedulers_code_right)
 	int calls;
 
 	NEEDS_DEVICE("tmc_etr0");
-	sh("sleep 2; etmctl record --kernel --range __schedule --range __perf_event_task_sched_out"
-	   " -o capture 2> log & " BEGUN
+	sh("sleep 2\n"
+	   "etmctl record --kernel --range __schedule --range __perf_event_task_sched_out -o capture 2> log & " BEGUN
 	   "perf stat -e dummy sh -c 'for i in 1 2 3 4; do sleep 0.1; done' 2> /dev/null\n"
 	   "sleep 2; kill $!; wait $!");
 	calls = count_lines(decoded("calls"), "__perf_event_task_sched_out");
