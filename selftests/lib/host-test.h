@@ -37,20 +37,20 @@ static inline unsigned int line_in(const char *path, const char *text)
 	return number_after(sh("echo line $(grep -nF \"$WANTED\" $TOP/%s)", path), "line ");
 }
 
-/* The cases share the captures in $RECORDED. If that is not set, the script @setup makes them. */
+/*
+ * The cases share the captures in $RECORDED. If that is not set, the script @setup makes them,
+ * once for all the suites that run-sanitized was given.
+ */
 static inline int run_with_captures(int argc, char **argv, const char *setup)
 {
-	const char *recorded = getenv("RECORDED") ? NULL : enter_scratch();
-	int status;
-
-	if (recorded) {
-		setenv("RECORDED", recorded, true);
-		sh("$TOP/selftests/%s $RECORDED", setup);
+	if (!getenv("RECORDED")) {
+		setenv("RECORDED", format("%s/%s", sh("echo ${RECORDINGS:?}"), setup), true);
+		sh("test ! -e $RECORDED.done || exit 0\n"
+		   "rm -rf $RECORDED; mkdir -p $RECORDED; cd $RECORDED\n"
+		   "$TOP/selftests/%s $RECORDED; touch $RECORDED.done",
+		   setup);
 	}
-	status = test_harness_run(argc, argv);
-	if (recorded)
-		sh("rm -r %s", recorded);
-	return status;
+	return test_harness_run(argc, argv);
 }
 
 /* Links them into the case's own folder. */
